@@ -46,7 +46,7 @@ def choose_held(oldest_first: Sequence[Job], room: Room) -> frozenset[int]:
     leader = max(working, key=lambda job: job.size)
     # Overdrawing the first means a kill. Overdrawing the second means thrashing; held jobs can rest in swap.
     uncommitted = room.ram + room.swap - sum(job.size for job in oldest_first)
-    uncommitted -= max(room.heaviest - leader.size, 0) + STEP
+    uncommitted -= max(room.heaviest - leader.size, STEP)
     unused_ram = room.ram - leader.size - STEP
     held = set()
     for job in working:

@@ -29,7 +29,7 @@ def test_the_youngest_is_held_while_the_oldest_can_still_grow():
 
 
 def test_a_light_file_passes_a_held_heavy_one():
-    assert held([700, 400, 40], ram=1350, heaviest=800) == {1}
+    assert held([700, 400, 40], ram=1300, heaviest=800) == {1}
 
 
 def test_swap_lets_jobs_run_until_ram_is_short():
