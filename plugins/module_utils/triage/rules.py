@@ -43,18 +43,34 @@ _IMPORT_ERROR = ("{ImportError|ModuleNotFoundError}:",)
 # Trouble that programs report and then carry on from.
 _SURVIVED = ("^{WARNING|DEBUG|W}:", "Retrying", "metadata.google.internal", "Google authentication")
 _RUNTIME_CHATTER = ("{I|W|E} {tensorflow|external}/", "^{I|W|E}# ", "{I|W|E} *.cc:#]", "dlerror")
-_CUDA_LIBRARY = "lib{cu|nccl|nvrtc|nvJitLink|nvidia|nvinfer|nvToolsExt|nvshmem}*"
+_CUDA_NAME = "{cuda|cudnn|cublas|cufft|curand|cusolver|cusparse|cupti|nccl|nvrtc|nvJitLink|nvidia|nvinfer|nvshmem}"
+_CUDA_LIBRARY = f"lib{_CUDA_NAME}*"
+_CUDA_SYMBOL = f"{_CUDA_LIBRARY}.so.*: {{undefined symbol|version `libcu*}}"
 _CUDA_HEADER = "{cuda*|cudnn*|cublas*|cusparse*|cusolver*|cufft*|curand*|cupti*|nccl|nvml|NvInfer*|nvToolsExt}.h"
 # A compiler's error may quote a name such as ENOSPC or SIGILL.
 _UNKNOWN_NAME = "{undeclared|not declared|identifier * is undefined|no member named}"
 # The shell and gcc say "Killed" in the user's language.
 _KILLED = "{Killed|Getötet|Processus arrêté|Terminado (killed)|Ucciso|Morto|Убито|已杀死|強制終了|죽었음}"
 _HOST_ALLOCATOR = "allocator {|(}{cpu|mklcpu}"
+# cuDNN and cuBLAS fail alike when they are the wrong release and when the GPU has no room for them.
+_NO_HANDLE = (
+    "{Could not create cudnn handle|Failed to get convolution algorithm|failed to create cublas handle}",
+    "{DNN library initialization failed|Blas *GEMM launch failed|without BLAS support|No algorithm worked}",
+)
+# What every import prints on a host without a GPU.
+_NO_GPU = (
+    "Could not load dynamic library '{libcudart.so|libcuda.so|nvcuda.dll}",
+    "failed call to cuInit*{UNKNOWN ERROR (303)|UNKNOWN ERROR (34)|CUDA_ERROR_NO_DEVICE}",
+)
+# These repositories come with Bazel, so what they hold depends on its release.
+_BUILT_IN = "{@|@@}{bazel_tools|platforms|local_config_platform|local_config_cc}//"
 
 FAILED_ACTION = Rule(
     "compile_error",
     "{Compiling|Linking|compilation of rule} * failed{:| (}",
     "error: command '*{gcc|g++|clang|cc}' failed",
+    "output '*.o' was not created",
+    "make*: * [*.o] Error 1",
     unless=("I/O exception",),
     vague=True,
 )
@@ -122,6 +138,8 @@ RULES = (
         "{low on resource: ephemeral-storage|ephemeral local storage usage exceeds}",
         "{exceeded your disk quota|NoSpaceLeftError}",
         "{needs|At least} * {more space needed on|space on} the * filesystem",
+        "{kein Speicherplatz mehr|Aucun espace disponible|No queda espacio en|Spazio esaurito sul}",
+        "{Não há espaço disponível|не осталось свободного места|设备上没有空间|デバイスに空き領域がありません}",
         unless=("inotify", "file watchers", "{sem_open|semget|shmget}", "{if|may|might} *{full|space}", _UNKNOWN_NAME),
         sure=True,
     ),
@@ -171,6 +189,7 @@ RULES = (
         "Killed signal terminated program",
         f"{_KILLED}{{ (|(}}* {{cc1plus|cc1|lto1|cicc}})",
         "internal {compiler |}error: Killed",
+        "killed) signal terminated program",
         "unable to execute command: Killed",
         "{terminated with|terminated by|due to|died with|killed by|died of} signal {9|(Killed)|SIGKILL}",
         "failed{:|} ({Killed|Exit 137|Exit -9|Signal 9})",
@@ -179,7 +198,8 @@ RULES = (
         "out of memory allocating # bytes",
         "out of {dynamic|virtual|system|host} memory",
         "{instance of '|Error: }{std::|St9}bad_alloc",
-        "compiler is out of heap space",
+        "what():  std::bad_alloc$",
+        "{compiler is out of heap space|LNK1102: out of memory}",
         "{virtual memory exhausted|: memory exhausted}",
         "{ld|lld|gold|mold}: * {Cannot allocate memory|out of memory}",
         "LLVM ERROR{| }: out of memory",
@@ -200,6 +220,7 @@ RULES = (
         "{out of|insufficient|not enough} {|free }{GPU|device|video|CUDA} memory",
         "{cuMemAlloc|cudaMalloc|cudaMallocAsync|hipMalloc}* failed",
         "{OOM|out of memory} on {|the }GPU",
+        "allocating # bytes of device memory",
         "{torch.|cuda.|cuda.memory.}OutOfMemoryError",
         unless=(
             _HOST_ALLOCATOR,
@@ -231,6 +252,7 @@ RULES = (
         "{only works with|not compatible with|incompatible with|does not support} {|this version of |your }Bazel",
         "Bazel version {mismatch|is not supported|check failed}",
         "{upgrade|update|downgrade} {|to |your }Bazel {to|version} #",
+        "Bazel version must be",
         "{specified in *.bazelversion), but|specified in *USE_BAZEL_VERSION), but}",
         unless=_SURVIVED,
         sure=True,
@@ -249,8 +271,9 @@ RULES = (
         "{exit code|exit status|exited with code|return code|returncode|non-zero code}{|:} -4",
         "{Exited|non-zero code:|status|exit code} {(132)|132}",
         "{Instruction non permise|Ung*ltiger Maschinenbefehl}",
-        "{Instrucci*n ilegal|Istruzione non consentita|Instru*o ilegal}",
+        "{Instrucci*n ilegal|Istruzione non consentita|Instru*o ilegal|非法指令|Недопустимая инструкция}",
         "{exit code|exit code:|exit status|exited with code|Exit|Error} 132",
+        "{terminated by|killed by|interrupted by} signal 4",
         unless=("internal compiler error", ":#: error: ", "{could|may|might} lead to", "*warning:", *_RUNTIME_CHATTER),
         sure=True,
     ),
@@ -280,7 +303,14 @@ RULES = (
         "{compiled|built} {against|with|for} {|a }{different|another|incompatible} {version|ABI}",
         "{ABI|C++ ABI} {|version }{mismatch|incompatibility|is incompatible}",
         "Protobuf *{gencode|runtime} version *{older|newer|mismatch}",
-        unless=("{User|Runtime}Warning", "{ld|lld|mold}: error", "ld.so: object", "may cause", "dlerror", *_SURVIVED),
+        "{mach-o, but wrong architecture|but is an incompatible architecture|does not define init function}",
+        "Error loading shared library ld-linux",
+        unless=(
+            "{UserWarning|RuntimeWarning|ld.so: object|may cause|dlerror}",
+            "{ld|lld|mold}: error",
+            _CUDA_SYMBOL,
+            *_SURVIVED,
+        ),
         sure=True,
     ),
     Rule(
@@ -317,7 +347,7 @@ RULES = (
         "ImportError: Could not find '{cudart|cudnn|nvcuda}*.dll",
         "Library not loaded: *lib{cudart|cudnn|cublas|cuda}",
         f"{{ImportError|OSError|NotFoundError|while loading shared libraries}}: {_CUDA_LIBRARY}.so",
-        unless=("libcurl*", "libcups*", "libcurses*"),
+        _CUDA_SYMBOL,
         sure=True,
     ),
     Rule(
@@ -347,6 +377,7 @@ RULES = (
         "{ERROR #: Not Found|ERROR #: Forbidden}",
         "{requested URL returned error|# Client Error: * for url|Unable to tunnel}",
         "{Error accessing registry|Error fetching repository *http|error sending request for url|ContentTooShortError}",
+        "{files did not pass the validity check|Bad md5 hash for|Bad sha256 hash for|Error pulling image}",
         unless=(*_SURVIVED, *_RUNTIME_CHATTER),
         sure=True,
     ),
@@ -403,11 +434,13 @@ RULES = (
         "compile_error",
         ":#: {error|fatal error}: ",
         "(#): {error|fatal error|catastrophic error}",
+        ":#: {erreur|Fehler|errore|erro|ошибка|エラー|错误}{:| :|\uff1a| fatal}",
         "{undefined reference to|multiple definition of|relocation truncated to fit}",
         "{ld|lld|gold|bfd|mold}: {error:|fatal error:|cannot find|final link failed|unrecognized option}",
         "{gcc|g++|cc|c++|cc1|cc1plus|clang|clang++|clang-#|gcc-#|g++-#|collect2}: {error|fatal error}: ",
         "{nvcc|ptxas|nvlink} {fatal|error}",
-        "undeclared inclusion(s) in rule",
+        "{undeclared inclusion(s)|absolute path inclusion(s) found} in rule",
+        "include path * references a path outside of the execution root",
         "^# {error|errors} {generated|detected in the compilation}",
         "{ld|gold|bfd}: *{relocation * against|DSO missing from command line|file not recognized|error adding symbols}",
         "{Undefined symbols for architecture|ld: library not found|symbol(s) not found|unresolved external symbol}",
@@ -458,14 +491,14 @@ RULES = (
     Rule(
         "out_of_memory",
         "{Cannot allocate memory|insufficient memory for the Java Runtime|JavaScript heap out of memory}",
-        "{^MemoryError|: MemoryError|_ArrayMemoryError}",
+        "{^MemoryError|: MemoryError|.MemoryError: |_ArrayMemoryError}",
         "{error|fatal}: *out of memory",
         "{Exceeded job memory limit|Subprocess killed}",
         "OOM when allocating tensor * by allocator {cpu|mklcpu}",
         "{OOMKilled|invoked oom-killer|oom-kill event|oom_kill event|oom_kill events}",
         "{State: OUT_OF_MEMORY|: Out Of Memory$|TERM_MEMLIMIT}",
-        "{exceeded memory limit|low on resource: memory|OOM-killed}",
-        "{was killed|were killed|been killed} {due to|because of|for} *{memory|OOM}",
+        "{exceeded memory limit|low on resource: memory|OOM-killed|crashed after using all available RAM}",
+        "{was killed|were killed|been killed|container killed} {due to|because of|for} *{memory|OOM}",
         "{^fatal error: runtime: out of memory|^memory allocation of # bytes failed|^std::bad_alloc|^Out of memory}",
         "{error: OutOfMemory$|The paging file is too small|Not enough memory resources|DefaultCPUAllocator: * memory}",
         "{Allocator (cpu)|Allocator (mklcpu)} ran out of memory*requested by",
@@ -485,18 +518,27 @@ RULES = (
         "out of memory*{CUDA|GPU}",
         unless=("{not a failure|except|quota|message larger|grpc}", _HOST_ALLOCATOR),
     ),
+    # TensorFlow gives free memory in MiB only below 1 GiB.
+    Rule(
+        "gpu_memory",
+        "{Free memory|freeMemory}: #.#MiB",
+        "Allocator (GPU_*) ran out of memory",
+        given=_NO_HANDLE,
+    ),
     Rule("bazel_heap", "java.lang.OutOfMemoryError", "Java heap space", "GC {thrashing|overhead limit}"),
     Rule("unknown", "crashed due to an internal error", given=("Server terminated abruptly",)),
+    # Only Linux kills a process for the memory that it uses.
+    Rule("unknown", "Server terminated abruptly*log file: '{/private/var/|/Users/|C:|D:}", vague=True),
     # A process was killed, and nothing above says why.
     Rule(
         "out_of_memory",
-        "{Server terminated abruptly|unexpected EOF from Bazel server}",
-        "{^|#|] |/s |... |: |DEBUG }Killed$",
+        "{Server terminated abruptly|unexpected EOF from Bazel server|Server finished RPC without an explicit exit}",
+        "{^|#|] |/s |. |: |DEBUG }Killed$",
         f"^{_KILLED}$",
         "{: |:  |:   |]  |]    |+ }# Killed ",
         "{zsh: killed|Killed: 9|signal: killed|died with <Signals.SIGKILL|(signal: 9|by signal SIGKILL}",
         "{exit code|exit status|exited with code|exited with status|non-zero code|return code}{|:} {137|-9}",
-        "{Exited (137)|] Error 137|returned error code 137}",
+        "{Exited (137)|] Error 137|returned error code 137|[code=137]}",
     ),
     # Causes that their symptoms suggest.
     Rule(
@@ -525,25 +567,23 @@ RULES = (
         "abi_mismatch",
         "Couldn't find field google.protobuf",
         "unexpected keyword argument '{syntax|serialized_options}'",
-        "{module 'numpy'|module 'google.*'|'MessageFactory' object} has no attribute",
+        "{module 'numpy'|module 'ml_dtypes'|module 'google.*'|'MessageFactory' object} has no attribute",
         "was removed in the NumPy #.# release",
         "generated code is out of date",
+        "SystemError: initialization of * raised unreported exception",
+        "{*Error|libraries}: lib{tensorflow_framework|protobuf|absl}*.so.*: cannot open shared object file",
         "{Couldn't build proto file into descriptor pool|Unable to convert function return value}",
         "{_PyObject_*|PyUnicodeUCS*|generic_type: type *} not found",
         "{_PyObject_*|PyUnicodeUCS*|generic_type: type *} {referenced unknown base type|is already registered}",
     ),
     Rule(
         "source_tree_import",
-        "not try to import tensorflow from its source directory",
         "{module 'tensorflow'|'module' object} has no attribute '{__version__|constant|Variable}'",
         "partially initialized module 'tensorflow'",
         "cannot import name * from 'tensorflow' (unknown location)",
         "cannot import name {|'}pywrap_tensorflow",
         "cannot import name '{build_info|*_pb2}' from 'tensorflow",
         "No module named *{core.framework.*_pb2|platform.build_info}",
-        "No module named {|'tensorflow.python.}pywrap_tensorflow_internal",
-        "{import|importing|run|running} * from {its|the|within the|inside the} {|tensorflow }source {directory|tree}",
-        "{exit|leave} the tensorflow source tree",
         "No module named {|'}tensorflow.{python|core|compat|keras}*; 'tensorflow' is not a package",
         "cannot import name * from {|partially initialized module }'tensorflow*/tensorflow.py)",
     ),
@@ -562,7 +602,14 @@ RULES = (
         "{Unrecognized|Unknown startup} option: {|'}--{|no}{repo_env|lockfile_mode|check_direct|legacy_|remote_|java_}",
         "{Unrecognized|Unknown startup} option: {|'}--{|no}{host_|distinct_host|action_env|python_}",
         "{Unrecognized|Unknown startup} option: {|'}--{|no}{apple_|windows_|tool_|local_}",
-        "no such {target|package} '{@|@@}{bazel_tools|platforms|local_config_platform|local_config_cc}//",
+        f"{{no such target|no such package|cannot load|Unable to load file}} '{_BUILT_IN}",
+        f"Label '{_BUILT_IN}*' is invalid",
+        "no such target '//tools/{jdk|cpp|defaults}:",
+        "{Unable to find package for|no such package} *[unknown repo '*' requested from",
+        "{missing value for mandatory attribute|no such attribute} '*' in 'cc_toolchain",
+        "{Error while selecting cc_toolchain|Invalid options syntax: try-import}",
+        "While parsing option * is {deprecated|no longer}",
+        "in call to *(), parameter * got value of type 'depset'",
         "{ERROR: |Error}*{is deprecated and will be removed|is no longer supported}",
         "{ERROR: |Error}*{is not iterable|unexpected keyword '}",
         "{ERROR: |Error}*{First argument of 'load' must be|cfg must be either}",
@@ -575,16 +622,25 @@ RULES = (
     Rule("bazel_version", "{versions.check|check_version|check_bazel_version*}(", given=("Traceback",)),
     Rule(
         "cuda",
+        *_NO_HANDLE,
+        remedy="A GPU with no memory to spare fails this way too, so first set `TF_FORCE_GPU_ALLOW_GROWTH=true` and "
+        "end its other users. If that fails, install the CUDA and cuDNN that the release names "
+        "(`pip install 'tensorflow[and-cuda]'`).",
+    ),
+    Rule(
+        "cuda",
         "{fetch of repository|no such package|no such target} '*{local_config_cuda|local_config_nccl|cuda_}*'",
-        "{Could not create cudnn handle|Failed to get convolution algorithm|failed to create cublas handle}",
-        "DNN library {is not found|initialization failed}",
+        "{DNN library is not found|Possibly insufficient driver version|Could not locate zlibwapi.dll}",
+        "{in validate_cuda_config|Non-OK-status: GpuLaunchKernel|Non-OK-status: CudaLaunchKernel}",
+        "assigned to /device:GPU:# but available devices are",
+        "OP_REQUIRES failed* {ptxas|PTX|libdevice|nvlink|cuDNN|cuBLAS|cuFFT|cuSolver}",
+        "Check failed: stream->parent()->",
         "nvidia-container-cli: * error",
         "{nvcc|nvidia-smi|ptxas|fatbinary|nvlink}{|'}: {command not found|not found|No such file}",
         "{libdevice not found|Could not load library libcu*|Asking for detailed CUDA configuration}",
         "{CUDNN|CUBLAS}_STATUS_{NOT_INITIALIZED|INTERNAL_ERROR|EXECUTION_FAILED|NOT_SUPPORTED}",
         "{: |(|= }CUDA_ERROR_",
         "CUDA_ERROR_{LAUNCH|ILLEGAL|INVALID|UNKNOWN|NO_DEVICE}",
-        "{Blas *GEMM launch failed|without BLAS support}",
         "{CUDNN|CUBLAS|CUSOLVER|CUSPARSE}_STATUS_{ARCH_MISMATCH|BAD_PARAM|VERSION_MISMATCH|SUBLIBRARY|INVALID_VALUE}",
         "{Repository|repository rule} {cuda|nccl|tensorrt}_configure*{failed|error}",
         "{No DNN in stream executor|Fail to find the dnn implementation|cudaGetDevice() failed|JIT compilation failed}",
@@ -598,8 +654,11 @@ RULES = (
         "{Read timed out|connect timed out|Network is unreachable|Name or service not known|Unknown host}",
         "{GET returned #|Premature EOF|Failed to fetch registry file|Failed to download|Failed to connect to}",
         "{Unexpected end of ZLIB|not in the .gz format|not in gzip format|Wheel * is invalid|BadZipFile}",
+        "{No route to host|getaddrinfo failed|nodename nor servname|A connection attempt failed|forcibly closed by}",
+        "{RemoteDisconnected|end of file from server|Compressed file ended before|fetching repositories is disabled}",
+        "no such package '@*': java.io.{EOFException|IOException: thread interrupted}",
         unless=(*_SURVIVED, *_RUNTIME_CHATTER),
-        given=("{*Error|FATAL}:", "^Traceback", "{failed|failure}"),
+        given=("{*Error|FATAL}:", "^Traceback", "{failed|failure}", "socket.timeout:"),
     ),
     Rule(
         "download",
@@ -612,7 +671,7 @@ RULES = (
         "{UnsatisfiableError|LibMambaUnsatisfiableError}",
         "{Could not solve for environment specs|nothing provides *python}",
         "{No solution found when resolving|version solving failed|no matching distributions available}",
-        "{no versions of * match|which doesn't match any versions}",
+        "{no versions of * match|which doesn't match any versions|No packages found in current * channels}",
         "Ignored the following versions that require a different python",
     ),
     # Causes beside the point if any above is present.
@@ -621,6 +680,7 @@ RULES = (
         ": command not found",
         "{sh|dash}: #: *: not found",
         "env: *: No such file or directory",
+        "failed{:|} (Exit 127)",
         "execvp*: No such file or directory",
         "No such file or directory: {|b}'{patchelf|git|bazel|rsync|gcc|clang|python}'",
         "Cannot find {bazel|gcc or CC}",
@@ -646,7 +706,7 @@ RULES = (
         "{Unrecognized|Unknown startup} option: {|'}--",
         "only supported from within a workspace",
     ),
-    Rule("missing_tool", "No module named", unless=("tensorflow.*", "_pywrap*")),
+    Rule("missing_tool", "No module named", unless=("tensorflow.*", "pywrap*")),
     Rule(
         "unknown",
         "exceeds maximum size of --experimental_ui_max_stdouterr_bytes",
@@ -656,6 +716,21 @@ RULES = (
         "`--experimental_ui_max_stdouterr_bytes=-1` (in `tf_build_flags`).",
     ),
     FAILED_ACTION,
+    # Old releases blame the source directory for any failed import, even when the traceback shows an installed copy.
+    Rule(
+        "unknown",
+        "{ImportError|ModuleNotFoundError}: ",
+        unless=("Traceback",),
+        given=("{site|dist}-packages{/|\\}tensorflow{/|\\}python{/|\\}pywrap_tensorflow",),
+        open=True,
+    ),
+    Rule(
+        "source_tree_import",
+        "not try to import tensorflow from its source directory",
+        "{import|importing|run|running} * from {its|the|within the|inside the} {|tensorflow }source {directory|tree}",
+        "{exit|leave} the tensorflow source tree",
+        "No module named {|'tensorflow.python.}pywrap_tensorflow_internal",
+    ),
     # Failures with no known cause. They outrank the GPU warnings below, which programs often survive.
     Rule("unknown", "{static TLS block|inotify watch limit|limit for number of file watchers}"),
     ERRORS,
@@ -665,13 +740,18 @@ RULES = (
         "cuda",
         "Cannot dlopen some GPU libraries",
         "failed call to cuInit",
-        f"{{Could not load dynamic|Couldn't open CUDA}} library {{|'}}{_CUDA_LIBRARY}",
+        f"{{Could not load dynamic|Couldn't open CUDA}} library {{|'}}{{lib|}}{_CUDA_NAME}*",
         "kernel version * does not match DSO version",
         "{minimum required Cuda capability|was not built with CUDA kernel binaries compatible}",
         "cuda_{dnn|blas|driver|fft|event|executor|gpu_executor}.cc:#] {could not|failed to|error} ",
         "{ptxas exited with non-zero|Can't find libdevice directory|Couldn't invoke ptxas}",
-        # What every import prints on a host without a GPU.
-        unless=("UNKNOWN ERROR (303)", "{libcudart|libcuda}.so", "NUMA"),
+        unless=(*_NO_GPU, "{libcudart.so|libcuda.so|cudart64_|libnvinfer|NUMA}", "{libcupti|cupti64_}"),
+    ),
+    # The allocator lists its chunks only when it has given up.
+    Rule(
+        "gpu_memory",
+        "bfc_allocator.cc:#] {Ran out of memory|InUse at|Chunk at|Bin (#)|Sum Total of in-use}",
+        "Not enough memory to allocate # on device",
     ),
     Rule(
         "unknown",
@@ -684,6 +764,22 @@ RULES = (
     TROUBLES,
     # A mirror's 404 is routine. Anything else, with no progress after it, is where the build stalled.
     Rule("download", "WARNING: Download from * failed", unless=("404",), vague=True),
+    # A missing GPU is a failure only if one is there or was asked for, or if the log stops at the warning.
+    Rule(
+        "cuda",
+        *_NO_GPU,
+        "{Could not load dynamic library 'cudart64_|Could not find cuda drivers}",
+        given=("Found device # with properties", "Num GPUs*:{ |  }0", "kernel reported version is: #"),
+    ),
     Rule("none", "Ignore above cudart dlerror if you do not have a GPU"),
-    Rule("cuda", "Could not load dynamic library '{libcudart|libcuda}.so"),
+    Rule(
+        "none",
+        *_NO_GPU,
+        given=(
+            '{tf.Tensor(|Epoch #|#s/step|ms/step|loss: #|loss = #|Model: "|Total params: |Hello, TensorFlow}',
+            "{StreamExecutor device (0): Host|Running local_init_op|Restoring parameters|Restoring SavedModel}",
+            "{Serving TensorBoard|TensorBoard * at http|Running on http|^Ran # test|^OK$|# passed}",
+        ),
+    ),
+    Rule("cuda", *_NO_GPU),
 )

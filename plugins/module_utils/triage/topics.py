@@ -36,7 +36,7 @@ _ABSENT = "not found, not find, cannot find, missing, no such, not available, un
 _MISFIT = "mismatch*, incompatib*, not compatible, not match, unsupported, not support*, too old, too new, older, newer"
 _SOURCE = "*.{c|cc|cpp|cxx|cu|h|hpp|inc|s|o}{:|(}* {error|undefined|undeclared}"
 _STARLARK = (
-    "syntax error, crosses boundary, load(), load statement*, mandatory, deprecated, no longer, expected value of type,"
+    "syntax error, crosses boundary, load(), mandatory, deprecated, no longer, expected value of type,"
     " illegal ambiguous, is not callable, has no {method|field}, frozen, unexpected keyword, not a valid {label|name}"
 )
 
@@ -46,7 +46,7 @@ TOPICS = (
     Topic("bazel_heap", "heap, gc", "java*, jvm, bazel, overhead"),
     Topic("illegal_instruction", "instruction*, opcode, avx*, sse#", "illegal, invalid, cpu, processor"),
     Topic("bazel_version", "bazel, bazelversion", f"{_MISFIT}, version*, upgrade, downgrade, removed, deprecated"),
-    Topic("compile_error", _SOURCE, unless=("Traceback", "RuntimeError")),
+    Topic("compile_error", _SOURCE, unless=("Traceback", "RuntimeError", ":#] ")),
     Topic("cuda", f"{_GPU}, libcu{{da|dnn|blas|fft|solver|sparse|rand|pti}}*, libdevice, compute capabilit*"),
     Topic("cuda", "gpu*", f"{_ABSENT}, {_MISFIT}, driver, no gpu*, kernel*, gpu support", unless=("device:GPU",)),
     Topic("abi_mismatch", "glibc*, libstdc++, cxxabi*, abi, elf, _Z{N|T}*, binary incompatib*"),
@@ -56,8 +56,17 @@ TOPICS = (
     ),
     Topic("no_matching_wheel", "*.whl, wheel*, distribution*, candidate*", f"{_MISFIT}, platform, matching, tag*"),
     Topic("no_matching_wheel", "requires python, requires-python, python requirement, satisf* * requirement"),
-    Topic("download", "download*, checksum, sha256, certificate*, ssl*, tls, proxy, dns, mirror*, handshake"),
-    Topic("download", "http*, url*, host, socket*, connect*, network, remote, git", "fetch*, clon*, resolve, reach*"),
+    Topic(
+        "download",
+        "download*, checksum, sha256, certificate*, ssl*, tls, proxy, dns, mirror*, handshake",
+        unless=("Usage: ",),
+    ),
+    Topic(
+        "download",
+        "http*, url*, host, socket*, connect*, network, remote, git",
+        "fetch*, clon*, resolve, reach*",
+        unless=("Configuration Error",),
+    ),
     Topic("download", "fetch*, whl_library, pip, git, clon*", "timed out, timeout"),
     Topic("download", "packfile, TransportException, fetcher, git {fetch|clone}, git-upload-pack"),
     Topic("download", "http*, url*, status code", "{403|404|407|429|500|502|503|504}, timeout, timed out, forbidden"),
@@ -67,7 +76,7 @@ TOPICS = (
         "compile_error",
         "compiling, compilation {terminated|failed}, link{er|ing}, assembler, ld, lld, gcc, g++, clang*",
         "fail*, error",
-        unless=("exception during",),
+        unless=("exception during", "ImportError", "loading shared"),
     ),
     Topic("compile_error", "not declared, no member, not a member, no matching function, undeclared, static assert*"),
     Topic("compile_error", "error: {expected|invalid conversion|use of|no type named|unknown type name|redefinition}"),
@@ -83,7 +92,7 @@ TOPICS = (
     Topic(
         "bazel_version",
         "{BUILD|BUILD.bazel|WORKSPACE|MODULE.bazel}:#:#: {Traceback|in * rule}",
-        unless=("Error in fail", "Configuration Error", "attribute of"),
+        unless=("Error in fail", "Configuration Error", "attribute of", "cycle in dependency"),
     ),
 )
 
