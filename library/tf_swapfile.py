@@ -11,7 +11,7 @@ description:
   - Brings a swapfile, its activation and its line in C(/etc/fstab) to the state asked for, from any state.
   - Touches only a file that it made or was told to adopt, refuses before it writes, and rolls back a failed step.
   - Never turns swap off unless the pages in it fit elsewhere.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   path:
     description: The file's absolute path, taken literally. Its folder must exist, on ext2, ext3, ext4 or XFS.
@@ -119,8 +119,6 @@ reason:
   sample: foreign_path
 """
 
-from dataclasses import asdict
-
 from ansible.module_utils.basic import AnsibleModule
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
@@ -131,7 +129,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.request i
 def main() -> None:
     module = AnsibleModule(argument_spec=ARGUMENTS, supports_check_mode=True)
     try:
-        result = asdict(provision(module.params, dry_run=module.check_mode))
+        result = provision(module.params, dry_run=module.check_mode)._asdict()
     except Refusal as refusal:
         module.fail_json(msg=str(refusal), reason=refusal.reason, changed=refusal.reason == "rollback_failed")
     for warning in result.pop("warnings"):

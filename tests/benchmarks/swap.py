@@ -14,6 +14,7 @@ from tests.lab import Guest, boot
 
 PATH = "/mnt/swapfile"
 ROUNDS = {1: 5, 10: 2}  # by size in GiB
+RE_RUNS = 10  # at each size, in turn with as many pings
 CACHED_MIB = 600
 BARE_FILLS = {"bare dd": "bs=1M", "bare dd, direct I/O": "bs=8M oflag=direct"}
 
@@ -68,8 +69,9 @@ def time_rounds(guest: Guest, gib: int) -> dict[str, float]:
             clear(guest)
         samples["create"].append(task_seconds(guest, "tf_swapfile", arguments, "changed"))
         settle(guest)
-        samples["re-run"].append(task_seconds(guest, "tf_swapfile", arguments, "ok"))
-        samples["ping"].append(task_seconds(guest, "ping", {}, "ok"))
+        for _ in range(RE_RUNS // ROUNDS[gib]):
+            samples["ping"].append(task_seconds(guest, "ping", {}, "ok"))
+            samples["re-run"].append(task_seconds(guest, "tf_swapfile", arguments, "ok"))
         clear(guest)
     return {name: median(seconds) for name, seconds in samples.items()}
 
@@ -86,7 +88,7 @@ def evicted_mib(guest: Guest, script: str, stdin: str = "") -> tuple[int, str]:
 
 def report(guest: Guest, gib: int) -> None:
     seconds = time_rounds(guest, gib)
-    print(f"\n{gib} GiB, median of {ROUNDS[gib]} rounds")
+    print(f"\n{gib} GiB, median of {ROUNDS[gib]} rounds and {RE_RUNS} re-runs")
     print("  " + ", ".join(f"{name} {value:.2f} s" for name, value in seconds.items()))
     for name in BARE_FILLS:
         print(f"  create / (ping + {name}): {seconds['create'] / (seconds['ping'] + seconds[name]):.2f}")

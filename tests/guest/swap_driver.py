@@ -10,7 +10,6 @@ import os
 import signal
 import sys
 import zlib
-from dataclasses import asdict
 from pathlib import Path
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
@@ -69,7 +68,7 @@ def run(params, check=False, kill_at_step=None, fail_at_step=None, kill_at_call=
     if kill_at_call is not None:
         before_call(kill_at_call, die)
     try:
-        return asdict(provision({**DEFAULTS, **params}, dry_run=check))
+        return provision({**DEFAULTS, **params}, dry_run=check)._asdict()
     except Refusal as refusal:
         return {"reason": refusal.reason, "msg": str(refusal)}
 

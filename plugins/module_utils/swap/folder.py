@@ -5,9 +5,8 @@ from __future__ import annotations
 import fcntl
 import os
 import sys
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.fstab import Line
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.durable import open_folder
@@ -25,8 +24,7 @@ _INSTANCE_STORE_MODEL = "Amazon EC2 NVMe Instance Storage"
 _FS_ENCRYPT_FL = 0x800
 
 
-@dataclass(frozen=True)
-class Folder:
+class Folder(NamedTuple):
     path: str
     exists: bool = True
     unmounted: str | None = None  # a mount point above it that is in fstab and has nothing on it

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
-from typing import Container
+from typing import Container, NamedTuple
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import unescape
 
@@ -13,8 +12,7 @@ FSTAB = "/etc/fstab"
 _NUMBER = re.compile(r"[+-]?[0-9]+")
 
 
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """Split as libmount splits it: on spaces and tabs only, after dropping one carriage return."""
 
     number: int

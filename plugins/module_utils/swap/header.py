@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import stat
 import sys
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 # Stored formats: see "Whose file it is" in docs/swap.md. Files so marked must be recognised for ever.
 LABEL = "headroom.swap.1"
@@ -20,8 +20,7 @@ _SWAP_SIGNATURE = b"SWAPSPACE2"
 _HIBERNATION_SIGNATURES = (b"S1SUSPEND", b"S2SUSPEND", b"ULSUSPEND", b"LINHIB0001", b"\xed\xc3\x02\xe9\x98\x56\xe5\x0c")
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     page_size: int  # 0 when the signature has been wiped
     pages: int
     label: str
@@ -49,7 +48,7 @@ def parse_header(start: bytes) -> Header | None:
     for page_size in _PAGE_SIZES:
         signature = start[page_size - _SIGNATURE_LENGTH : page_size]
         if signature == _SWAP_SIGNATURE or signature.startswith(_HIBERNATION_SIGNATURES):
-            return replace(unsigned, page_size=page_size, holds_hibernation_image=signature != _SWAP_SIGNATURE)
+            return unsigned._replace(page_size=page_size, holds_hibernation_image=signature != _SWAP_SIGNATURE)
     # wipefs erases the signature and nothing else.
     return unsigned if unsigned.ours and not any(start[:1024]) else None
 
@@ -65,7 +64,7 @@ def read_header(path: str) -> Header | None:
     with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK | leave_no_trace), "rb") as file:
         header = parse_header(file.read(max(_PAGE_SIZES)))
         # The mark names one UUID, so it lapses when someone else formats the file again.
-        return header and replace(header, adopted=_adopted_uuid(file.fileno()) == header.uuid)
+        return header and header._replace(adopted=_adopted_uuid(file.fileno()) == header.uuid)
 
 
 def is_ours(path: str) -> bool:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import stat
-from dataclasses import dataclass
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import MIB, format_size
@@ -35,8 +34,7 @@ _KINDS = {
 }
 
 
-@dataclass(frozen=True)
-class Found:
+class Found(NamedTuple):
     """Whatever is at a path."""
 
     path: str
@@ -52,8 +50,7 @@ class Found:
         return self.header is not None and self.header.ours
 
 
-@dataclass(frozen=True)
-class Fstab:
+class Fstab(NamedTuple):
     content: str
     sources: frozenset[str]  # the names that its lines give the swapfile
     writable: bool = True
@@ -61,8 +58,7 @@ class Fstab:
     reload_pending: bool = False
 
 
-@dataclass(frozen=True)
-class Host:
+class Host(NamedTuple):
     page_size: int
     memory: int
     folder: Folder

@@ -1,11 +1,13 @@
-"""One run of tf_swapfile: observe, plan, apply."""
+"""One run of tf_swapfile: observe, plan, apply.
+
+The records here are named tuples: a host defines them anew on every run, and dataclasses would triple that cost.
+"""
 
 from __future__ import annotations
 
 import os
 from contextlib import nullcontext
-from dataclasses import dataclass, replace
-from typing import Any, Mapping
+from typing import Any, Mapping, NamedTuple
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.access import exclusive, require_control_of_swap
@@ -16,8 +18,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.request i
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.steps import Action, StepFailed
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(NamedTuple):
     changed: bool
     path: str
     size_bytes: int
@@ -34,7 +35,7 @@ def provision(params: Mapping[str, Any], dry_run: bool) -> Result:
         require_control_of_swap()
         # A link among the folders is followed, as the kernel will follow it; a link at the path itself is not ours.
         folder, name = os.path.split(request.path)
-        request = replace(request, path=check_path(os.path.join(os.path.realpath(folder), name)))
+        request = request._replace(path=check_path(os.path.join(os.path.realpath(folder), name)))
         with nullcontext() if dry_run else exclusive():
             return _converge(request, page_size, dry_run)
     except StepFailed:
@@ -73,10 +74,10 @@ def _converge(request: Request, page_size: int, dry_run: bool) -> Result:
         fallocated = request.method == "fallocate" and any(step.action is Action.FILL for step in plan.steps)
         if not (fallocated and failure.reason in ("fill_failed", "swapon_failed")):
             raise
-        result = _converge(replace(request, method="dd"), page_size, dry_run)
-        return replace(result, warnings=[f"dd was used, as fallocate would not do: {failure}", *result.warnings])
+        result = _converge(request._replace(method="dd"), page_size, dry_run)
+        return result._replace(warnings=[f"dd was used, as fallocate would not do: {failure}", *result.warnings])
     done = [str(step) for step in applier.done]
-    return replace(planned, changed=bool(done), actions=done, warnings=planned.warnings + applier.warnings)
+    return planned._replace(changed=bool(done), actions=done, warnings=planned.warnings + applier.warnings)
 
 
 def _diff(before: str, after: str) -> dict[str, str]:

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from dataclasses import dataclass
-from typing import Any, Mapping, Sequence
+from typing import Any, Mapping, NamedTuple, Sequence
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import KIB, TIB, format_size, parse_size
@@ -32,8 +31,7 @@ _LONGEST_PATH = 230
 _OPTION = re.compile(r"nofail|discard(=once|=pages)?|x-[\w.-]+(=[\w./:@-]+)?", re.ASCII)
 
 
-@dataclass(frozen=True)
-class Request:
+class Request(NamedTuple):
     path: str
     size: int | None  # whole pages; None is "auto"
     present: bool

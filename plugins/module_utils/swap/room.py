@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import MIB, format_size
@@ -14,8 +13,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.system.swaps i
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_text
 
 
-@dataclass(frozen=True)
-class Room:
+class Room(NamedTuple):
     available_memory: int
     areas: tuple[SwapArea, ...]
     confined: int = 0  # bytes that cgroup limits keep out of RAM, however much of it is free

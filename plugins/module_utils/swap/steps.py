@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from enum import Enum
+from typing import NamedTuple
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 
@@ -23,8 +23,7 @@ class Action(Enum):
     RELOAD_SYSTEMD = "reload_systemd"
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(NamedTuple):
     action: Action
     path: str
     size: int = 0
@@ -33,8 +32,7 @@ class Step:
         return f"{self.action.value} {self.path}"
 
 
-@dataclass(frozen=True)
-class Plan:
+class Plan(NamedTuple):
     size: int  # of the swapfile afterwards
     fstab: str  # its content afterwards
     steps: tuple[Step, ...]  # done together, or rolled back together

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.mounts import Mount, is_within, read_mounts
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_text
@@ -13,8 +12,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text im
 _UNLIMITED = 2**62
 
 
-@dataclass(frozen=True)
-class CgroupLimits:
+class CgroupLimits(NamedTuple):
     """In bytes; None is no limit."""
 
     memory: int | None = None

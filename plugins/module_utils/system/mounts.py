@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
-from typing import Sequence
+from typing import NamedTuple, Sequence
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_text, unescape
 
 
-@dataclass(frozen=True)
-class Mount:
+class Mount(NamedTuple):
     mount_id: int
     parent_id: int
     device: str  # major:minor

@@ -1,7 +1,6 @@
 """Facts in, steps out: the hosts that a guest cannot easily be made into."""
 
 import re
-from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -36,7 +35,7 @@ def host(file=None, bridge=None, others=(), available=500 * MIB, confined=0, fst
     return Host(
         page_size=4096,
         memory=GIB,
-        folder=replace(ROOT, **folder),
+        folder=ROOT._replace(**folder),
         fstab=Fstab(fstab, frozenset({"/swapfile"})),
         room=Room(available, areas, confined),
         file=file,
@@ -108,7 +107,7 @@ def test_a_converged_host_needs_no_space_and_no_memory():
 
 
 def test_a_host_without_systemd_is_not_told():
-    assert steps(request(), replace(host(swapfile(), fstab=""), systemd=False)) == "write_fstab"
+    assert steps(request(), host(swapfile(), fstab="")._replace(systemd=False)) == "write_fstab"
 
 
 def test_warnings():
