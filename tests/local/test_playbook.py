@@ -35,6 +35,7 @@ def test_with_no_clear_host_nothing_runs(inventory, says):
         ({"tf_source_ref": 2.20}, "such as v2.20.0"),
         ({"tf_swap": "4"}, "4GiB"),
         ({"tf_job": 2}, "Did you mean tf_jobs?"),
+        ({"tf_proxy": "http://me:secret@proxy.invalid"}, "/etc/environment"),
     ],
 )
 def test_what_cannot_work_stops_it_before_any_change(tmp_path, variables, says):

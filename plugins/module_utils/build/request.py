@@ -29,12 +29,8 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.releases impor
 from ansible_collections.headroom.tensorflow.plugins.module_utils.remote import Remote, credentials_rc
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import parse_size
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.git import Git
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.network import read_network_settings
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.extras import output_of
-
-# Taken over from the module's environment, where a play's `environment:` and /etc/environment put them.
-_NETWORK_SETTINGS = re.compile(
-    r"(?i)(https?|no|all)_proxy|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|PIP_(CERT|.*INDEX_URL)"
-)
 
 
 def make_spec(params: Mapping[str, Any], workspace: Path) -> Spec:
@@ -54,7 +50,7 @@ def make_spec(params: Mapping[str, Any], workspace: Path) -> Spec:
         raise Refusal("incomplete_recipe", "tf_wheel_glob is relative to the checkout, as in bazel-bin/*.whl.")
     for label in params["tools"]:
         output_of(label)  # Refuses now what could not be linked afterwards.
-    access = {name: value for name, value in os.environ.items() if _NETWORK_SETTINGS.fullmatch(name)}
+    access = read_network_settings()
     if params["bazel_mirror"]:
         access["BAZELISK_BASE_URL"] = params["bazel_mirror"].rstrip("/")
     caches = [name for name in ("repository_cache", "disk_cache") if params[name]]

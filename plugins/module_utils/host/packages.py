@@ -11,6 +11,7 @@ from typing import Iterable, Sequence
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.commands import require, run
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.network import read_network_settings
 
 _PACKAGE_NAME = re.compile(r"[a-z0-9][a-z0-9+.-]+")
 _LOCK_IS_HELD = re.compile(r"Could not get lock|Unable to acquire the dpkg frontend lock|lock was locked by another")
@@ -86,7 +87,7 @@ def _available_compiler(compilers: Sequence[str]) -> list[str]:
 def _when_unlocked(command: list[str], deadline: float) -> None:
     # apt's own DPkg::Lock::Timeout does not cover the lock on the package lists.
     while True:
-        done = run(command, env=_UNATTENDED)
+        done = run(command, env={**read_network_settings(), **_UNATTENDED})
         if done.returncode == 0 or not _LOCK_IS_HELD.search(done.stderr) or time.monotonic() > deadline:
             require(done, "apt_failed", f"{' '.join(command[:2])} failed.")
             return

@@ -10,6 +10,7 @@
         mode: "0755"
 
     - name: Download Bazelisk
+      environment: "{{ tf_network_env }}"
       ansible.builtin.get_url:
         url: "{{ tf_bazelisk_mirror }}/v{{ tf_bazelisk_version }}/{{ tf_bazelisk_assets[tf_facts.architecture] }}"
         checksum: sha256:{{ tf_bazelisk_sha256[tf_facts.architecture] }}

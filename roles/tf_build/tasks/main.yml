@@ -1,6 +1,7 @@
 ---
 - name: Build the wheel
   become: "{{ tf_become }}"
+  environment: "{{ tf_network_env }}"
   headroom.tensorflow.tf_build:
     state: "{{ tf_build_wait | bool | ternary('finished', 'started') }}"
     workspace: "{{ tf_checkout_dir }}"

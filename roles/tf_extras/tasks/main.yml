@@ -1,7 +1,7 @@
 ---
 - name: Add the extras
   become: false
-  environment: "{{ tf_build_env }}"
+  environment: "{{ tf_network_env | combine(tf_build_env) }}"
   headroom.tensorflow.tf_extras:
     venv: "{{ tf_venv_dir }}"
     packages: "{{ tf_extra_packages | headroom.tensorflow.together }}"

@@ -9,4 +9,6 @@ tf_swap_path: /swapfile
 tf_recipe: tensorflow
 tf_bazel: ""
 tf_build_env: {}
+tf_proxy: ""
+tf_no_proxy: [localhost, 127.0.0.1]
 tf_artifacts_dir: artifacts

@@ -14,4 +14,6 @@ argument_specs:
       tf_recipe: {type: str, choices: [tensorflow, custom], description: "TensorFlow, or any other Bazel-built wheel."}
       tf_bazel: {type: str, description: "A Bazel that is on the host already. Bazelisk is then not installed."}
       tf_build_env: {type: dict, description: "Environment for configure and Bazel, such as CC. They inherit little else."}
+      tf_proxy: {type: str, description: "An HTTP proxy for the host's downloads. One with a password goes in its /etc/environment."}
+      tf_no_proxy: {type: list, elements: str, description: "The hosts to reach without tf_proxy."}
       tf_artifacts_dir: {type: str, description: "The folder on the controller that gets HOST/wheel, manifest and report."}

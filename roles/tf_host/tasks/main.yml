@@ -3,6 +3,11 @@
   headroom.tensorflow.tf_spelling:
   when: tf_check_spelling | bool
 
+- name: Refuse a password that would show in process lists and sudo's log
+  ansible.builtin.fail:
+    msg: tf_proxy holds a password. Leave it unset, and set http_proxy and https_proxy in the host's /etc/environment.
+  when: "'@' in tf_proxy"
+
 - name: Look at the host
   become: false
   headroom.tensorflow.tf_host_info:
@@ -14,3 +19,4 @@
 - name: Keep the facts
   ansible.builtin.set_fact:
     tf_facts: "{{ tf_host_seen.host }}"
+    tf_network_env: "{{ tf_proxy | headroom.tensorflow.proxy_environment(tf_no_proxy | headroom.tensorflow.together) }}"

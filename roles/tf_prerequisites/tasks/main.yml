@@ -1,6 +1,7 @@
 ---
 - name: Install the prerequisites
   become: true
+  environment: "{{ tf_network_env }}"
   headroom.tensorflow.tf_packages:
     names: "{{ tf_apt_packages | headroom.tensorflow.together(tf_apt_extra_packages) }}"
     compilers: "{{ tf_apt_compilers }}"

@@ -1,6 +1,7 @@
 ---
 - name: Check out the source
   become: false
+  environment: "{{ tf_network_env }}"
   headroom.tensorflow.tf_source:
     dest: "{{ tf_checkout_dir }}"
     repo: "{{ tf_source_repo }}"

@@ -13,6 +13,7 @@
   block:
     - name: Install python3-venv
       become: "{{ tf_become }}"
+      environment: "{{ tf_network_env }}"
       headroom.tensorflow.tf_packages:
         names: [python3-venv]
 

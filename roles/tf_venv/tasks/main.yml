@@ -1,6 +1,7 @@
 ---
 - name: Make the venv and install its packages
   become: false
+  environment: "{{ tf_network_env }}"
   headroom.tensorflow.tf_venv:
     path: "{{ tf_venv_dir }}"
     python: "{{ tf_python }}"

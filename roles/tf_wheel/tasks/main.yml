@@ -1,6 +1,7 @@
 ---
 - name: Install the wheel and compute with it
   become: false
+  environment: "{{ tf_network_env }}"
   headroom.tensorflow.tf_wheel:
     wheel: "{{ omit if tf_wheel_official else tf_wheel_path }}"
     official: "{{ tf_wheel_official | default(omit, true) }}"

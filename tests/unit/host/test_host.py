@@ -10,6 +10,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.host.cpu impor
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.observe import instance_type, observe
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.packages import choose_compiler
 from ansible_collections.headroom.tensorflow.plugins.module_utils.releases import RELEASES
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.network import network_settings
 from tests.lab.engines import best_engine
 
 
@@ -99,3 +100,11 @@ def test_lists_as_they_are_typed_after_dash_e():
 )
 def test_the_lab_takes_the_fastest_engine_that_works(machine, kvm, cpuinfo, engine):
     assert best_engine(machine, kvm, cpuinfo) == engine
+
+
+def test_network_settings_come_from_etc_environment_unless_the_session_has_its_own():
+    saved = "PATH=/bin\n# no_proxy=old\nexport http_proxy=\"http://u:p@a:1\"\r\nHTTPS_PROXY='b'\n"
+    assert network_settings(saved, {"HTTPS_PROXY": "c", "CC": "cc"}) == {
+        "http_proxy": "http://u:p@a:1",
+        "HTTPS_PROXY": "c",
+    }

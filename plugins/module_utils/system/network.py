@@ -1,0 +1,22 @@
+"""How this host reaches the network: its proxy, certificates and pip index."""
+
+from __future__ import annotations
+
+import os
+import re
+from typing import Mapping
+
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_text
+
+_SETTING = re.compile(r"(?i)(https?|no|all)_proxy|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|PIP_(CERT|.*INDEX_URL)")
+_ASSIGNMENT = re.compile(r"""(?m)^[ \t]*(?:export )?(\w+)=(["']?)(.*?)\2[ \t\r]*$""")
+
+
+def read_network_settings() -> dict[str, str]:
+    # A login gets /etc/environment from PAM, but Debian's sudo drops it again.
+    return network_settings(read_text("/etc/environment"), os.environ)
+
+
+def network_settings(etc_environment: str, session: Mapping[str, str]) -> dict[str, str]:
+    system = {name: value for name, _, value in _ASSIGNMENT.findall(etc_environment)}
+    return {name: value for name, value in {**system, **session}.items() if _SETTING.fullmatch(name)}
