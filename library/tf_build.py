@@ -13,7 +13,7 @@ description:
   - A workspace has one build. Its record, logs, Bazel's cache and the wheel are kept beside it, in C(WORKSPACE.build).
   - If the commit, the edits and the recipe are those of the last success, nothing is built.
   - Sizes are written like V(4GiB). V(auto) sizes a value as M(headroom.tensorflow.tf_plan) would.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 requirements: [psutil, git]
 options:
   workspace: {description: A git checkout that is a Bazel workspace., type: str, required: true}

@@ -10,7 +10,7 @@ short_description: Find every build on a host
 description:
   - Searches for the folders that M(headroom.tensorflow.tf_build) keeps, to a depth of eight, outside system folders.
     With root it finds those of all users.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   roots: {description: Where to search., type: list, elements: str, default: [/]}
 attributes:

@@ -10,7 +10,7 @@ short_description: Remove the checkout and caches that the collection made, or n
 description:
   - Removes a thing only on evidence that the collection made it, and never a checkout with work of the user's in it.
   - Refuses while a build runs.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   work_dir: {description: The work folder., type: str, default: ~/headroom}
   workspace: {description: The checkout., type: str, default: ~/headroom/source}

@@ -11,9 +11,10 @@ description:
   - Sees and changes only what carries the tag C(headroom:builder) with the value O(name).
   - Connects through C(amazon.aws), and takes its connection options and environment, such as C(region) and
     E(AWS_PROFILE). That collection's own instance module cannot launch a spot instance.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 requirements: [amazon.aws, boto3]
 options:
+  region: {description: The AWS region. By default that of the environment or the profile., type: str}
   name: {description: The builder's name., type: str, default: headroom}
   state:
     description: V(launched) starts an instance that exists, and changes nothing of it but O(ssh_from).
@@ -99,7 +100,7 @@ def main() -> None:
         )
     except ImportError:
         message = "EC2 takes amazon.aws and boto3, beside Ansible on the controller: pip install ansible boto3"
-        plain = AnsibleModule({**ARGUMENTS, "region": {}}, supports_check_mode=True)
+        plain = AnsibleModule({**ARGUMENTS, "region": {"type": "str"}}, supports_check_mode=True)
         plain.fail_json(msg=message, reason="missing_extra")
 
     module = AnsibleAWSModule(argument_spec=ARGUMENTS, supports_check_mode=True)

@@ -11,7 +11,7 @@ description:
   - Installs packages from an index or a source folder; a folder is built again only when its files change.
   - Installs the TensorBoard that matches the venv's TensorFlow, and checks that it starts.
   - Links programs that Bazel built into the venv's C(bin). It never replaces a file there.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   venv: {description: The venv's folder., type: str, required: true}
   packages: {description: Requirements; or folders on the host by full path., type: list, elements: str, default: []}

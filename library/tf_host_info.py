@@ -10,7 +10,7 @@ short_description: Report what decides whether a host can build TensorFlow
 description:
   - Reads the processor, memory, swap, disks, toolchain and GPU in one round trip, with Python's standard library.
   - Changes nothing. The EC2 instance type comes from DMI; no metadata request is made.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   work_dir:
     description: Where the build would run. It need not exist.

@@ -10,7 +10,7 @@ short_description: Choose the official TensorFlow package for a host
 description:
   - Gives C(tensorflow-cpu) on x86_64, C(tensorflow) on aarch64 and C(tensorflow[and-cuda]) for an NVIDIA GPU.
   - Where no wheel fits, says whether Python, glibc or the processor is the reason. Runs on the controller.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   host: {description: The facts of M(headroom.tensorflow.tf_host_info)., type: dict, required: true}
   version: {description: A version; or V(auto) for the newest known one that fits., type: raw, default: auto}

@@ -9,7 +9,7 @@ module: tf_outcomes
 short_description: Print one line for each host of the play
 description:
   - Shows each host's C(tf_outcome) fact, and C(UNREACHABLE) for a host that has none. Use it with C(run_once).
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 attributes:
   check_mode:
     description: Prints in check mode too.

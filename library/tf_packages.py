@@ -10,7 +10,7 @@ short_description: Install a build's Debian packages on a host that has only jus
 description:
   - Installs what is missing with apt-get, waiting for the locks that cloud-init and unattended upgrades hold.
   - Needs no python3-apt. With nothing missing it needs no root and no network; without root it lists what is missing.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   names: {description: Packages to have., type: list, elements: str, required: true}
   compilers:

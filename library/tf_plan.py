@@ -10,7 +10,7 @@ short_description: Size a build for a host, and say whether it can work there
 description:
   - Decides jobs, memory, Bazel's heap, swap and disk from the facts of M(headroom.tensorflow.tf_host_info).
   - Runs on the controller and touches nothing. Sizes are written like V(4GiB); V(auto) leaves one to the plan.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   host: {description: The facts., type: dict, required: true}
   recipe: {description: Whose estimates to use., type: str, choices: [tensorflow, custom], default: tensorflow}

@@ -9,7 +9,7 @@ module: tf_print
 short_description: Print a block of text under the host's name
 description:
   - Shows a table or a diagnosis on the controller as plain lines, where M(ansible.builtin.debug) would show JSON.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   text:
     description: The lines to print.

@@ -10,7 +10,7 @@ short_description: Write a fetched wheel's manifest and HTML report beside it
 description:
   - Checks the fetched wheel against its manifest's hash, then writes C(WHEEL.json) and C(WHEEL.html) on the controller.
   - The report is one file with no scripts. It charts memory, swap and progress, and lists the heaviest files.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   wheel: {description: The wheel on the controller., type: str, required: true}
   manifest: {description: As M(headroom.tensorflow.tf_build) returns it., type: dict, required: true}

@@ -11,7 +11,7 @@ description:
   - Fetches a single commit, from a repository or from a folder on the controller.
   - Edits in the checkout are carried over to a new ref. Where one is in the way, the module refuses and keeps it.
   - Once the checkout is at O(ref), later runs use no network. The source of a running build is never changed.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   dest: {description: The checkout's folder on the host., type: str, required: true}
   repo: {description: A git URL or a path on the host. Credentials in it are not stored., type: str}
@@ -64,7 +64,8 @@ ARGUMENTS = {
 
 
 def main() -> None:
-    module = AnsibleModule(ARGUMENTS, supports_check_mode=True, required_one_of=[["repo"], ["ref"]])
+    sources = [["repo", "folder"], ["ref", "folder"]]
+    module = AnsibleModule(ARGUMENTS, supports_check_mode=True, required_one_of=sources)
     params = module.params
 
     def check_out() -> dict[str, Any]:

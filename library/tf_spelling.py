@@ -10,7 +10,7 @@ short_description: Refuse a variable that nearly spells one of the collection's
 description:
   - Ansible ignores a variable that nothing reads, so C(tf_sourc_ref) would cost hours spent on the wrong release.
   - Runs on the controller. Names that resemble none of the roles' variables are left alone.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 attributes:
   check_mode:
     description: It only reads.

@@ -10,7 +10,7 @@ short_description: Set swappiness and zswap, now and for the next boot, in a way
 description:
   - Keeps each setting in a file of its own, which also records the value that the host had before.
   - A setting that is not named is left alone.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   swappiness:
     description: The value of C(vm.swappiness), from 0 to 200.

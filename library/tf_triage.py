@@ -10,7 +10,7 @@ short_description: Say why a TensorFlow build, install or import failed
 description:
   - Reads a log and the host's records of memory kills, and returns the cause, the evidence and the next step.
   - Changes nothing, and needs only Python's standard library.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   log:
     description:

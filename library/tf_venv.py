@@ -11,14 +11,15 @@ description:
   - Makes a venv that sees no system packages, and runs its pip with no cache and with scratch space on the venv's disk,
     so that a wheel of TensorFlow's size installs on a small host. The host's own Python needs no pip or setuptools.
   - Refuses a folder that is not a venv, or is one of another Python.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   path: {description: The venv's folder., type: str, required: true}
   python: {description: The Python to make it from., type: str, default: python3}
   packages: {description: Requirements or absolute paths for pip., type: list, elements: str, default: []}
 attributes:
   check_mode:
-    description: Reports a missing venv, but does not ask pip about O(packages).
+    description: Says what would change.
+    details: Reports a missing venv, but does not ask pip about O(packages).
     support: partial
 """
 

@@ -12,7 +12,7 @@ description:
   - Then imports it from an empty folder, checks that the import came from this wheel, and runs O(code).
   - Removes any other distribution of TensorFlow when it installs one, since they share a folder.
   - All this is done in a hard-linked copy beside the venv, which takes its place once the check has passed.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   wheel: {description: The wheel on the host., type: str}
   official: {description: In place of O(wheel); a requirement such as V(tensorflow-cpu==2.21.0)., type: str}

@@ -10,7 +10,7 @@ short_description: Check a fetched wheel against its manifest and a host
 description:
   - Fails unless the wheel has its manifest's hash, and the host has the architecture, CPU flags, Python, glibc and
     disk that it needs. Runs on the controller.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 options:
   host: {description: The facts of M(headroom.tensorflow.tf_host_info)., type: dict, required: true}
   wheel: {description: The wheel on the controller; C(WHEEL.json) lies beside it., type: str, default: ""}

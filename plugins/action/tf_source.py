@@ -26,8 +26,8 @@ class ActionModule(ActionBase):
             args["patches"] = [
                 self._patch(name) for name in (patches.split(",") if isinstance(patches, str) else patches)
             ]
-            if args.get("folder"):
-                args.update(self._send_folder(self._locate(args["folder"], Path.is_dir, "folder")))
+            if folder := args.pop("folder", None):
+                args.update(self._send_folder(self._locate(folder, Path.is_dir, "folder")))
             return dict(self._execute_module(module_args=args, task_vars=task_vars))
         except Refusal as refusal:
             return {"failed": True, "msg": str(refusal), "reason": refusal.reason}

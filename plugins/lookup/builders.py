@@ -9,7 +9,7 @@ short_description: The host pattern that the collection's playbooks run on
 description:
   - Gives C(tf_hosts) if that is set, else the group C(tf_builders), else the inventory's only host.
   - Fails in every other case, so that a play never falls back to the controller or spreads over a whole inventory.
-author: The headroom maintainers
+author: The headroom maintainers (!UNKNOWN)
 """
 
 EXAMPLES = r"""
