@@ -61,6 +61,7 @@ _NO_HANDLE = (
 _NO_GPU = (
     "Could not load dynamic library '{libcudart.so|libcuda.so|nvcuda.dll}",
     "failed call to cuInit*{UNKNOWN ERROR (303)|UNKNOWN ERROR (34)|CUDA_ERROR_NO_DEVICE}",
+    "The NVIDIA Driver was not detected",
 )
 # These repositories come with Bazel, so what they hold depends on its release.
 _BUILT_IN = "{@|@@}{bazel_tools|platforms|local_config_platform|local_config_cc}//"
@@ -78,7 +79,8 @@ FAILED_ACTION = Rule(
 # Lines that are plainly errors, whatever they are about.
 ERRORS = Rule(
     "unknown",
-    "*{Error|Exception}{: |:$}",
+    "*{Error|Exception}{: |:$| (see above for traceback): }",
+    "{^|.}{BadZipFile|StatusNotOK|socket.timeout}: ",
     "^{ERROR:|FATAL:|FAILED:|FAIL:|CMake Error|Error in|panic:|E: }",
     "^F{ tensorflow/| ./tensorflow/| external/|# #:#:}",
     "{exit code|exit status|exited with code|exited with status|return code|non-zero code}{|:} {|-}#",
@@ -109,6 +111,7 @@ TROUBLES = Rule(
     " {is too old|is too new|is missing|is required|no versions|no matching|was killed|exhausted|exceeded}",
     "^Error {while|reading|loading|running|opening|connecting|extracting|fetching}",
     "{INTERNAL|UNKNOWN|UNIMPLEMENTED|NOT_FOUND|FAILED_PRECONDITION|INVALID_ARGUMENT|UNAVAILABLE}: ",
+    "{DATA_LOSS|Data loss|Failed precondition}: ",
     unless=(
         "{*warning|*warn|note:|^INFO|^checking|^-- |^# |^[# / #]|skipping|ignoring|ignored|falling back|optional}",
         "{0 failed|failed: 0|failed=0|failure: 0|0 error|no error|error rate|error: #|error #.#|error =|not an error}",
@@ -328,6 +331,7 @@ RULES = (
         "cannot find -l{cuda|cudart|cudnn|cublas|nccl}",
         "driver version is insufficient",
         "Loaded runtime CuDNN library",
+        "Loaded cudnn library: # but",
         "no kernel image is available",
         "CUDA_ERROR_{NO_BINARY_FOR_GPU|INVALID_PTX|UNSUPPORTED_PTX_VERSION|SYSTEM_DRIVER_MISMATCH}",
         "Driver/library version mismatch",
@@ -658,7 +662,7 @@ RULES = (
         "{RemoteDisconnected|end of file from server|Compressed file ended before|fetching repositories is disabled}",
         "no such package '@*': java.io.{EOFException|IOException: thread interrupted}",
         unless=(*_SURVIVED, *_RUNTIME_CHATTER),
-        given=("{*Error|FATAL}:", "^Traceback", "{failed|failure}", "socket.timeout:"),
+        given=("{*Error|FATAL}:", "^Traceback", "{failed|failure}", "{socket.timeout|BadZipFile}:"),
     ),
     Rule(
         "download",
@@ -750,7 +754,7 @@ RULES = (
     # The allocator lists its chunks only when it has given up.
     Rule(
         "gpu_memory",
-        "bfc_allocator.cc:#] {Ran out of memory|InUse at|Chunk at|Bin (#)|Sum Total of in-use}",
+        "bfc_allocator.cc:#] {Ran out of memory|InUse at|Chunk at|# Chunks of size|Bin (#)|Sum Total of in-use}",
         "Not enough memory to allocate # on device",
     ),
     Rule(
