@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import string
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import Iterator, NamedTuple
 
@@ -50,6 +50,17 @@ def words_of(folded: bytes) -> set[bytes]:
     return set(folded.translate(_LETTERS_ONLY).split())
 
 
+@lru_cache(maxsize=None)
+def _tokens_of(literal: bytes) -> list[bytes]:
+    """Each keeps the space that it has in the text, so that " error" is not found in a path."""
+    return re.findall(rb" ?[^ ]+", literal)
+
+
+@lru_cache(maxsize=None)
+def _longest_word(literal: bytes) -> bytes:
+    return max(words_of(literal), key=len, default=b"")
+
+
 class Line(NamedTuple):
     offset: int
     text: str
@@ -63,14 +74,17 @@ class Block:
         self._digest = _WARNING_LINES.sub(b"", b"\n".join([b"", *set(self._folded.split(b"\n"))]))
         self._tokens = b" ".join([b"", *set(self._digest.split()), b""])
         self._known: dict[bytes, bool] = {}
-        self.words = words_of(self._tokens)
+        self.words = words_of(self._tokens) | {b""}  # A phrase with no whole word is filed under the empty one.
+        self._vocabulary = b" ".join(self.words)
+        self._is_ascii = self._tokens.isascii()
 
     def has(self, folded: bytes) -> bool:
         """False if no line that matters holds the text."""
         if folded not in self._known:
-            # Each token keeps the spaces that it has in the text, so that " error" is not found in a path.
-            tokens = re.findall(rb" ?[^ ]+", folded)
-            if len(tokens) == 1 and b"  " not in folded:
+            tokens = _tokens_of(folded)
+            if _longest_word(folded) not in self._vocabulary or (self._is_ascii and not folded.isascii()):
+                self._known[folded] = False
+            elif len(tokens) == 1 and b"  " not in folded:
                 self._known[folded] = folded in self._tokens
             else:
                 self._known[folded] = all(map(self.has, tokens)) and folded in self._digest

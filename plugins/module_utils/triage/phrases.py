@@ -56,6 +56,9 @@ class Phrases:
         self._serious = serious
         self._wanted = [Phrase(spelling) for phrase in phrases for spelling in spellings(phrase)]
         self._unwanted = [Phrase(spelling) for phrase in unless for spelling in spellings(phrase)]
+        self._by_word: dict[bytes, list[Phrase]] = {}
+        for each in self._wanted:
+            self._by_word.setdefault(max(each.words, key=len, default=b""), []).append(each)
 
     def is_in(self, line: str) -> bool:
         return _any_in(self._wanted, line) and not _any_in(self._unwanted, line)
@@ -71,7 +74,8 @@ class Phrases:
         return sorted(set(chain.from_iterable(found)))[:count]
 
     def _possible(self, block: Block) -> list[Phrase]:
-        found = [each for each in self._wanted if each.words <= block.words and all(map(block.has, each.literals))]
+        likely = (each for word in block.words.intersection(self._by_word) for each in self._by_word[word])
+        found = [each for each in likely if each.words <= block.words and all(map(block.has, each.literals))]
         return [each for each in found if not self._serious or each.longest in block.serious]
 
     def _find(self, phrase: Phrase, block: Block, start: int, stop: int) -> Iterator[Line]:

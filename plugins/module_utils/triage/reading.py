@@ -55,6 +55,8 @@ def plain_blocks(chunks: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _plain(text: bytes) -> bytes:
+    if b"\x1b" in text:
+        text = text.replace(b"\x1b[m\x1b[K", b"")  # gcc's reset is half of all escapes, and needs no pattern.
     for escapes in (_COLOURS_AND_MOVES, _OTHER_ESCAPES):
         if b"\x1b" in text:
             text = escapes.sub(b"", text)
