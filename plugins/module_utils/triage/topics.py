@@ -36,9 +36,11 @@ _ABSENT = "not found, not find, cannot find, missing, no such, not available, un
 _MISFIT = "mismatch*, incompatib*, not compatible, not match, unsupported, not support*, too old, too new, older, newer"
 _SOURCE = "*.{c|cc|cpp|cxx|cu|h|hpp|inc|s|o}{:|(}* {error|undefined|undeclared}"
 _STARLARK = (
-    "syntax error, crosses boundary, load(), mandatory, deprecated, no longer, expected value of type,"
+    "crosses boundary, load(), mandatory, deprecated, no longer, expected value of type,"
     " illegal ambiguous, is not callable, has no {method|field}, frozen, unexpected keyword, not a valid {label|name}"
 )
+# No release of Bazel accepts these.
+_TYPO = "{indentation error|invalid character|unclosed string|unterminated string|syntax error at '{<|>|=}}"
 
 TOPICS = (
     Topic("disk_full", "disk, space, storage, inodes, quota", "full, enough, insufficient, exceed*, exhausted, left"),
@@ -59,7 +61,7 @@ TOPICS = (
     Topic(
         "download",
         "download*, checksum, sha256, certificate*, ssl*, tls, proxy, dns, mirror*, handshake",
-        unless=("Usage: ",),
+        unless=("Usage: ", "_proxy//"),
     ),
     Topic(
         "download",
@@ -72,6 +74,7 @@ TOPICS = (
     Topic("download", "http*, url*, status code", "{403|404|407|429|500|502|503|504}, timeout, timed out, forbidden"),
     Topic("download", "java.net.*, javax.net.*, urllib*, unreachable, dial tcp, connection {closed|aborted|broken}"),
     Topic("download", "extract*, archive, gzip, tar, zip", "truncated, corrupt*, unexpected {end|eof}, format"),
+    Topic("download", "which failed to fetch{|.}$", unless=("local_config*",)),
     Topic(
         "compile_error",
         "compiling, compilation {terminated|failed}, link{er|ing}, assembler, ld, lld, gcc, g++, clang*",
@@ -86,13 +89,13 @@ TOPICS = (
     Topic(
         "bazel_version",
         "^ERROR: *.bzl:#:, extension * has errors, {initialization|compilation} of module",
-        unless=(": in * rule",),
+        unless=(": in * rule", _TYPO),
     ),
     Topic("bazel_version", "{BUILD|BUILD.bazel|WORKSPACE|MODULE.bazel}:#", _STARLARK),
     Topic(
         "bazel_version",
         "{BUILD|BUILD.bazel|WORKSPACE|MODULE.bazel}:#:#: {Traceback|in * rule}",
-        unless=("Error in fail", "Configuration Error", "attribute of", "cycle in dependency"),
+        unless=("Error in fail", "Configuration Error", "attribute of", "cycle in dependency", "not visible from"),
     ),
 )
 
