@@ -4,13 +4,14 @@ import json
 import os
 import subprocess
 
-from tests.lab import conda_tool
+from tests.lab import REPOSITORY, conda_tool
 from tests.local.controller import run_playbook
 from tests.workspace import write_workspace
 
 TOOL = r"""
 genrule(name = "make_greet", outs = ["greet"], cmd = "printf '#!/bin/sh\\necho hello' >$@", executable = True)
 """
+COUNT_RANKS = "from mpi4py import MPI; print(MPI.COMM_WORLD.allreduce(1), end=' ')"
 
 
 def test_own_toolchain_with_tools_packages_and_tensorboard(tmp_path):
@@ -31,7 +32,7 @@ def test_own_toolchain_with_tools_packages_and_tensorboard(tmp_path):
         "tf_build_env": {"CC": "gcc", "CXX": f"{compiler} -fno-rtti", "LDFLAGS": "-lm"},
         "tf_build_tools": ["//:greet"],
         "tf_venv_packages": ["tensorflow-cpu==2.21.0" if os.uname().machine == "x86_64" else "tensorflow==2.21.0"],
-        "tf_extra_packages": [str(package), "mesh-tensorflow"],
+        "tf_extra_packages": [str(package), "mesh-tensorflow", "mpi4py", "mpich"],
         "tf_tensorboard": True,
     }
     built = run_playbook(tmp_path, variables)
@@ -40,6 +41,7 @@ def test_own_toolchain_with_tools_packages_and_tensorboard(tmp_path):
     def in_venv(program, *arguments):
         return subprocess.check_output([tmp_path / "work/venv/bin" / program, *arguments], cwd="/", text=True).strip()
 
+    python = tmp_path / "work/venv/bin/python"
     manifest = json.loads(next((tmp_path / "artifacts").glob("*/*.json")).read_text())
     assert manifest["needs"]["python"] == "3.12"
     assert "--cxxopt=-fno-rtti" in manifest["recipe"]["flags"]
@@ -47,5 +49,10 @@ def test_own_toolchain_with_tools_packages_and_tensorboard(tmp_path):
     assert in_venv("greet") == "hello"
     assert in_venv("python", "-c", "import in_house; print(in_house.ANSWER)") == "42"
     assert "mesh" in in_venv("pip", "freeze")
+    assert in_venv("mpiexec", "-n", "2", python, "-c", COUNT_RANKS).split() == ["2", "2"]
     assert in_venv("tensorboard", "--version").startswith("2.21.")
+    # The official CPU wheel is at hand, and the GPU check must not pass on it.
+    check = subprocess.run([python, REPOSITORY / "roles/tf_gpu/files/check_gpu.py"], capture_output=True, text=True)
+    assert check.returncode == 1
+    assert "CUDA" in check.stderr.splitlines()[-1]
     assert "changed=0    unreachable=0    failed=0" in run_playbook(tmp_path, variables).stdout

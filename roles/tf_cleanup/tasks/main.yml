@@ -20,6 +20,23 @@
       Kept {{ path }}: {{ reason }}
       {% endfor %}
 
+- name: Take CUDA's folders off the loader's list, once the venv that needed them is gone
+  when: tf_become | bool and tf_cleanup_venv | bool
+  block:
+    - name: Look for our list, and for a venv that had to stay
+      become: false
+      ansible.builtin.stat:
+        path: "{{ item }}"
+      loop: [/etc/ld.so.conf.d/headroom-cuda.conf, "{{ tf_venv_dir }}"]
+      register: tf_cleanup_seen
+
+    - name: Remove it, and refresh the loader's cache
+      become: true
+      ansible.builtin.shell:
+        cmd: rm /etc/ld.so.conf.d/headroom-cuda.conf && ldconfig
+        removes: /etc/ld.so.conf.d/headroom-cuda.conf
+      when: tf_cleanup_seen.results[0].stat.exists and not tf_cleanup_seen.results[1].stat.exists
+
 - name: Find the swapfiles that we made
   become: true
   headroom.tensorflow.tf_cleanup:
