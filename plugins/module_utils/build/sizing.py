@@ -16,8 +16,7 @@ def size_build(fixed: Mapping[str, Any], cpus: int | None = None, allocated: int
     """`fixed` holds fields of Wishes. The rest is sized as the plan would."""
     # An allocation is all ours: the system lives outside it.
     wishes = Wishes(**{**fixed, "memory_limit": fixed.get("memory_limit") or allocated})
-    ram = read_meminfo().total
-    memory = share_memory(min(ram, read_cgroup_limits().memory or ram), cpus or count_cpus(), wishes)
+    memory = share_memory(read_cgroup_limits().usable(read_meminfo().total), cpus or count_cpus(), wishes)
     return Resources(
         jobs=memory.jobs.value,
         memory_limit=memory.limit.value,

@@ -27,6 +27,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.locking import locked
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.durable import sync_file, sync_folder
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.meminfo import read_meminfo
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_tail
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.causes import CAUSES
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.diagnose import Diagnosis, diagnose, render
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.quoting import quote
@@ -146,16 +147,10 @@ def _diagnose(log: Path, since: float, failure: StepFailed) -> Diagnosis:
     diagnosis = diagnose(str(log), since=since, until=time.time() + 1)
     if diagnosis.cause not in ("none", "unknown"):
         return diagnosis
-    last_lines = [line for line in _tail(log).splitlines() if line.strip()][-2:]
+    last_lines = [line for line in read_tail(log, 4096).decode(errors="replace").splitlines() if line.strip()][-2:]
     evidence = diagnosis.evidence if diagnosis.cause == "unknown" and diagnosis.evidence else map(quote, last_lines)
     cause = "interrupted" if failure.status < 0 else _CAUSE_OF_STATUS.get(failure.status, "unknown")
     return _diagnosis(cause, *evidence, str(failure))
-
-
-def _tail(log: Path) -> str:
-    with log.open("rb") as file:
-        file.seek(max(0, log.stat().st_size - 4096))
-        return file.read().decode(errors="replace")
 
 
 def _diagnosis_of_error(error: Exception) -> Diagnosis:

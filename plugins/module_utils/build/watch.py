@@ -22,6 +22,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.build.store im
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import KIB, MIB, format_size
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.cgroup import read_cgroup_limits
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.meminfo import read_meminfo
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_tail
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.quoting import redact
 
 _TICK_SECONDS = 0.2
@@ -110,7 +111,7 @@ class Watch:
 
     def _room(self, usage: Usage) -> Room:
         budget = self._spec.resources.memory_limit
-        enforced = min(self._host.total, self._limits.memory or self._host.total)
+        enforced = self._limits.usable(self._host.total)
         # Held jobs move to swap only under pressure. Under a budget that nothing enforces, they stay in RAM.
         swap = self._swap_left(usage) + usage.swapped if budget >= enforced * 3 // 4 else 0
         return Room(
@@ -124,7 +125,7 @@ class Watch:
         return free if self._limits.swap is None else min(free, self._limits.swap - usage.swapped)
 
     def _require_memory(self, usage: Usage) -> None:
-        reachable = min(usage.resident + self._host.available, self._limits.memory or self._host.total)
+        reachable = self._limits.usable(min(usage.resident + self._host.available, self._host.total))
         if not is_wedged(usage.resident, reachable, self._swap_left(usage)):
             self._last_had_memory = time.monotonic()
         elif time.monotonic() - self._last_had_memory > _WEDGED_SECONDS:
@@ -142,9 +143,7 @@ class Watch:
 
     def _sample(self, step: str, usage: Usage, log: Path) -> None:
         self._host = read_meminfo()
-        with log.open("rb") as file:
-            file.seek(max(0, log.stat().st_size - 16 * KIB))
-            self._count = latest_count(file.read()) or self._count
+        self._count = latest_count(read_tail(log, 16 * KIB)) or self._count
         held = sum(action.held for action in self._tree.actions.values())
         memory, self._highest_since_sample = int(self._highest_since_sample), 0
         now = time.time()

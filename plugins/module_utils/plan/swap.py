@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.facts import Facts, swap_path_choices
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.memory import Figure, Memory, rough, whole_gib
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.wishes import Wishes
-
-_SWAP_FILESYSTEMS = ("ext2", "ext3", "ext4", "xfs")
+from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.folder import SUPPORTED_FILESYSTEMS
 
 
 @dataclass(frozen=True)
@@ -65,6 +64,6 @@ def _obstacle(facts: Facts, wishes: Wishes) -> str | None:
         return "adding swap takes root, and tf_become is false"
     if facts.cgroup_swap_limit == 0:
         return "this session's cgroup forbids swap"
-    if facts.swap_folder.filesystem not in _SWAP_FILESYSTEMS:
+    if facts.swap_folder.filesystem not in SUPPORTED_FILESYSTEMS:
         return f"{facts.swap_folder.path} is on {facts.swap_folder.filesystem}; point tf_swap_path at ext4 or XFS"
     return None

@@ -18,6 +18,9 @@ class CgroupLimits(NamedTuple):
     memory: int | None = None
     swap: int | None = None
 
+    def usable(self, ram: int) -> int:
+        return min(ram, self.memory or ram)
+
 
 def read_cgroup_limits() -> CgroupLimits:
     return cgroup_limits(read_text("/proc/self/cgroup"), read_mounts())

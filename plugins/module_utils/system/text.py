@@ -15,6 +15,12 @@ def read_text(path: str | Path) -> str:
         return ""
 
 
+def read_tail(path: Path, length: int) -> bytes:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - length))
+        return file.read()
+
+
 def escape(field: str) -> str:
     """Spell a path for a mount table. Only these four escapes are read alike by libmount and systemd."""
     return re.sub(r"[ \t\n\\]", lambda match: f"\\{ord(match[0]):03o}", field)
