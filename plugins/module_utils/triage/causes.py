@@ -56,7 +56,7 @@ CAUSES = {
     "download": Cause(
         "A download failed",
         "`curl -fIL URL` on the host",
-        "Check DNS, the proxy and certificates, then retry. If the file is gone or its checksum differs, put a good "
+        "Check DNS, the proxy (`tf_proxy`) and certificates, then retry. If the file is gone or its checksum differs, put a good "
         "copy in `tf_distdir` (`--distdir`). For Bazel itself, set `tf_bazel_mirror` (`BAZELISK_BASE_URL`).",
     ),
     "no_matching_wheel": Cause(
@@ -113,7 +113,8 @@ CAUSES = {
     "permission": Cause(
         "Access was denied",
         "`id`, `sudo -n true` and `ls -ld` on the named path",
-        "Give the user access to the named path, or choose another `tf_work_dir`. If sudo wants a password, pass `-K`.",
+        "Give the user access to the named path, or choose another `tf_work_dir`. If sudo wants a password, pass `-K`; "
+        "without sudo, set `tf_become=false`.",
     ),
     "interrupted": Cause(
         "The build was told to stop",
