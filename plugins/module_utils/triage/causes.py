@@ -56,8 +56,9 @@ CAUSES = {
     "download": Cause(
         "A download failed",
         "`curl -fIL URL` on the host",
-        "Check DNS, the proxy (`tf_proxy`) and certificates, then retry. If the file is gone or its checksum differs, put a good "
-        "copy in `tf_distdir` (`--distdir`). For Bazel itself, set `tf_bazel_mirror` (`BAZELISK_BASE_URL`).",
+        "Check DNS, the proxy (`tf_proxy`) and certificates, then retry. If the file is gone or its checksum "
+        "differs, put a good copy in `tf_distdir` (`--distdir`). For Bazel itself, set `tf_bazel_mirror` "
+        "(`BAZELISK_BASE_URL`).",
     ),
     "no_matching_wheel": Cause(
         "No wheel fits this Python and platform",
