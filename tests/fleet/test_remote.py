@@ -1,6 +1,7 @@
 """Real Bazel on this machine against nginx and BuildGrid, with an eye on the credentials."""
 
 import base64
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -10,6 +11,7 @@ from tests.fleet.grid import INSTANCE, buildgrid
 from tests.fleet.support import playbook, processes, this_machine, wait_for
 from tests.workspace import gate, write_workspace
 
+SAMPLE = "@examples/custom-op/recipe.yml"
 TEAM = "canary \"team' \\ #1"
 SECRETS = (b"canary", base64.b64encode(f"{USER}:{PASSWORD}".encode())[:16])
 
@@ -38,6 +40,20 @@ def test_credentials_reach_the_cache_and_nothing_else(cache, tmp_path):
     assert {path.name: path.stat().st_mode & 0o777 for path in holders} == {"spec.json": 0o600, "remote.bazelrc": 0o600}
     # nginx logs a quote and a backslash in hexadecimal.
     assert "PUT 201 " + TEAM.replace("\\", r"\x5C").replace('"', r"\x22") in cache.requests()
+
+
+def test_the_sample_is_rebuilt_from_the_cache_after_its_host_is_wiped(cache, tmp_path):
+    def build():
+        host = {"h": this_machine(tmp_path)}
+        output = playbook("small-ec2-build", cache.variables("127.0.0.1"), "-e", SAMPLE, hosts=host)
+        assert "agrees with NumPy" in output
+        return processes((tmp_path / "work/source.build/attempt-1.log").read_text())
+
+    first = build()
+    subprocess.run("chmod -R u+w work && rm -r work artifacts", shell=True, cwd=tmp_path, check=True)
+    second = build()
+    assert "remote cache hit" not in first
+    assert second == {"remote cache hit": 2, "internal": first["internal"]}
 
 
 def test_buildgrid_runs_every_action(tmp_path):
