@@ -7,7 +7,7 @@ export PATH := $(VENV)/bin:$(PATH)
 # Two guests at a time: each keeps one core busy. The tests of a file share a guest, so they stay together.
 PYTEST := $(VENV)/bin/pytest --numprocesses 2 --dist loadfile --durations 5
 
-.PHONY: demo test lint unit molecule docs test-fleet
+.PHONY: demo test lint unit molecule docs test-fleet test-matrix test-docker test-vagrant
 
 demo: $(READY)
 	$(VENV)/bin/python -m tests.demo
@@ -35,6 +35,14 @@ docs: $(READY)
 
 test-fleet: $(FLEET)/ready
 	$(FLEET)/bin/pytest --durations 5 tests/fleet
+
+test-matrix: $(READY)
+	mkdir -p reports && rm -f reports/matrix.*
+	$(VENV)/bin/nox --parallel 2 --report reports/matrix.json $(NOX); status=$$?; \
+	$(VENV)/bin/python -m tests.matrix.report reports/matrix.json reports/matrix.xml && exit $$status
+
+test-docker test-vagrant: test-%: $(READY)
+	$(VENV)/bin/nox --session $*
 
 test-%: $(READY)
 	$(PYTEST) tests/$*

@@ -19,7 +19,9 @@ build_ignore:
   - constraints.txt
   - dist
   - molecule
+  - noxfile.py
   - playbooks/collections
   - pyproject.toml
+  - reports
   - "requirements-*.txt"
   - tests

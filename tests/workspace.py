@@ -1,9 +1,10 @@
 """A small Bazel workspace for tests and benchmarks: real C++, in light files and heavy ones, packed as a wheel.
 
-`python -m tests.workspace FOLDER` writes the default one.
+`python -m tests.workspace FOLDER` writes the default one, for the Bazel in HEADROOM_BAZEL_VERSION if that is set.
 """
 
 import json
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -143,4 +144,5 @@ COMMIT_ALL = "git init -q && git add -A && git -c user.name=test -c user.email= 
 
 
 if __name__ == "__main__":
-    print(json.dumps(write_workspace(Path(sys.argv[1]).absolute())))
+    version = os.environ.get("HEADROOM_BAZEL_VERSION", BAZEL_VERSION)
+    print(json.dumps(write_workspace(Path(sys.argv[1]).absolute(), bazel_version=version)))

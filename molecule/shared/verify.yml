@@ -2,8 +2,6 @@
 - name: Verify
   hosts: all
   gather_facts: false
-  vars:
-    tf_expects_swap: "{{ tf_scenario_has_swap | default(true) }}"
   tasks:
     - name: Compute with the wheel from a neutral folder
       ansible.builtin.command:
@@ -20,17 +18,38 @@
       changed_when: false
       failed_when: tf_strays.stdout != ""
 
-    - name: Read fstab and the active swap
-      ansible.builtin.command: grep -h /swapfile /etc/fstab /proc/swaps
-      register: tf_swap_lines
+    - name: Ask for swap in the container, and be refused
+      become: true
+      headroom.tensorflow.tf_swapfile:
+        size: 64MiB
+      register: tf_refused
+      failed_when: tf_refused.reason | default('') != 'container'
+      when: tf_scenario_is_container | default(false)
+
+    - name: Read the kernel's swap areas
+      ansible.builtin.command: cut -d " " -f 1 /proc/swaps
+      register: tf_swaps
+      changed_when: false
+
+    - name: Read fstab
+      ansible.builtin.command: grep /swapfile /etc/fstab
+      register: tf_fstab
       changed_when: false
       failed_when: false
 
-    - name: Check the swap
+    - name: Check that a machine gained one swapfile, and a container's host none
       ansible.builtin.assert:
         that:
-          - tf_swap_lines.stdout_lines | length == (2 if tf_expects_swap else 0)
-          - not tf_expects_swap or tf_swap_lines.stdout_lines[0] == "/swapfile none swap sw 0 0"
+          - tf_swaps.stdout_lines | symmetric_difference(tf_scenario_swaps_before) == tf_gained
+          - tf_fstab.stdout_lines == tf_gained | map('regex_replace', '$', ' none swap sw 0 0') | list
+      vars:
+        tf_gained: "{{ [] if tf_scenario_is_container | default(false) else ['/swapfile'] }}"
+
+    - name: Find the GPU that the container was given
+      headroom.tensorflow.tf_host_info:
+      register: tf_seen
+      failed_when: tf_seen.host.gpus | length == 0
+      when: tf_scenario_has_gpu | default(false)
 
     - name: Check the fetched wheel against its manifest
       ansible.builtin.assert:

@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="where the guest's inventory is kept")
     parser.add_argument("command", nargs="*", help="for ssh: what to run in place of a shell")
     parser.add_argument("--memory-mib", type=int, default=1024)
-    parser.add_argument("--release", default="bookworm", help="a Debian release")
+    parser.add_argument("--release", default="bookworm", help="a Debian or Ubuntu release, by its code name")
     parser.add_argument("--bazel", action="store_true", help="add Bazelisk and a Bazel mirror")
     parser.add_argument("--compilers", action="store_true", help="install g++, git and venv beforehand")
     options = parser.parse_args()

@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.lab import host
-from tests.lab.image import root_image
+from tests.lab.image import UBUNTU_RELEASES, root_image
 
 KERNEL_OPTIONS = "rw net.ifnames=0 loglevel=4 mitigations=off"
 
@@ -62,8 +62,9 @@ class Qemu:
 
     def image(self, release: str, packages: Sequence[str]) -> Path:
         host.require({self.program: "qemu-system-arm" if self.is_arm else "qemu-system-x86"})
-        kernel = f"linux-image-cloud-{'arm64' if self.is_arm else 'amd64'}"
-        return root_image(release, [*packages, kernel], modules=None)
+        debian = [f"linux-image-cloud-{'arm64' if self.is_arm else 'amd64'}"]
+        kernel = ["linux-image-virtual", "initramfs-tools"] if release in UBUNTU_RELEASES else debian
+        return root_image(release, [*packages, *kernel], modules=None)
 
     def device(self, index: int) -> str:
         return f"/dev/vd{string.ascii_lowercase[index]}"

@@ -109,6 +109,17 @@ class Guest:
     ) -> subprocess.Popen[str]:
         return self._start("ansible-playbook", [str(path), *cli, "--extra-vars", json.dumps(variables or {})])
 
+    @contextmanager
+    def forwarding(self, local: Path, remote: str) -> Iterator[None]:
+        """Show one of the guest's Unix sockets on this machine."""
+        ssh, *rest = self.ssh_command
+        tunnel = Tethered([ssh, "-o", "ControlPath=none", "-N", "-L", f"{local}:{remote}", *rest], self.console)
+        try:
+            self._wait("the forwarded socket", local.exists)
+            yield
+        finally:
+            tunnel.kill()
+
     def reboot(self) -> None:
         before = self._boot_id()
         self.run("systemctl reboot", check=False)
@@ -179,7 +190,7 @@ def boot(
     tools: Sequence[Tool] = (),
     spare_disks_gib: Sequence[int] = (),
 ) -> Iterator[Guest]:
-    """Boot a fresh Debian guest with `packages` installed, and throw it away afterwards."""
+    """Boot a fresh guest with `packages` installed, and throw it away afterwards."""
     engine = engines.choose()
     image = engine.image(release, packages)
     tool_disks = [Disk(tool.disk(), read_only=True) for tool in tools]
@@ -189,18 +200,18 @@ def boot(
         for index, gib in enumerate(spare_disks_gib):
             own_disks.append(Disk(folder / f"spare{index}.img"))
             host.run("truncate", f"--size={gib}G", own_disks[-1].path)
-        hardware = Hardware(folder, image, memory_mib, own_disks + tool_disks, _free_port())
+        hardware = Hardware(folder, image, memory_mib, own_disks + tool_disks, free_port())
         guest = Guest(name, engine, hardware, [engine.device(index) for index in range(1, len(own_disks))])
         try:
             guest.power_on()
             for index, tool in enumerate(tools, start=len(own_disks)):
-                guest.run(_mount_script(engine.device(index), tool.mount_point) + tool.setup_script() + "sync")
+                guest.run(mount_script(engine.device(index), tool.mount_point) + tool.setup_script() + "sync")
             yield guest
         finally:
             guest.power_off()
 
 
-def _mount_script(device: str, mount_point: str) -> str:
+def mount_script(device: str, mount_point: str) -> str:
     # A unit, so that fstab stays as a fresh host has it.
     return f"""
 unit=$(systemd-escape --path --suffix=mount {mount_point})
@@ -210,7 +221,7 @@ systemctl enable --now "$unit"
 """
 
 
-def _free_port() -> int:
+def free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])

@@ -1,4 +1,4 @@
-"""The guest's root disk: a minimal Debian that looks like a fresh cloud host."""
+"""The guest's root disk: a minimal Debian or Ubuntu that looks like a fresh cloud host."""
 
 from __future__ import annotations
 
@@ -18,6 +18,8 @@ BARE = (
 )
 COMPILERS = ("g++", "git", "python3-dev", "python3-venv", "python3-psutil")
 CUSTOMIZE = Path(__file__).with_name("customize.sh")
+UBUNTU_RELEASES = ("jammy", "noble")
+UBUNTU_KEYS = Path("/usr/share/keyrings/ubuntu-archive-keyring.gpg")
 DEBIAN_KEYS = "/usr/share/keyrings/debian-archive-keyring.gpg"
 
 
@@ -29,6 +31,19 @@ def ssh_key() -> Path:
     return host.cached("ssh", make) / "key"
 
 
+def why_no_image(release: str) -> str:
+    """Empty if this machine can make the release's image."""
+    if release in UBUNTU_RELEASES and not UBUNTU_KEYS.exists():
+        return f"an Ubuntu guest needs Ubuntu's archive and its keys, and there is no {UBUNTU_KEYS}"
+    return ""
+
+
+def require_mmdebstrap(release: str) -> None:
+    if reason := why_no_image(release):
+        raise host.LabError(f"Cannot make {release}: {reason}.")
+    host.require({"mmdebstrap": "mmdebstrap", "mke2fs": "e2fsprogs", DEBIAN_KEYS: "debian-archive-keyring"})
+
+
 def root_image(release: str, packages: Sequence[str], modules: Path | None) -> Path:
     """A cached folder with root.img and, if `packages` holds a kernel, vmlinuz and initrd.img."""
     public_key = ssh_key().with_suffix(".pub")
@@ -37,8 +52,8 @@ def root_image(release: str, packages: Sequence[str], modules: Path | None) -> P
     recipe = repr((wanted, kernels, DISK_GIB, CUSTOMIZE.read_text(), public_key.read_text()))
 
     def make(folder: Path) -> None:
-        host.require({"mmdebstrap": "mmdebstrap", "mke2fs": "e2fsprogs", DEBIAN_KEYS: "debian-archive-keyring"})
-        host.say(f"making a Debian {release} image in {folder} (once; a minute or two)")
+        require_mmdebstrap(release)
+        host.say(f"making a {release} image in {folder} (once; a minute or two)")
         with (folder / "root.img").open("wb") as image:
             image.truncate(DISK_GIB << 30)
         # The guest must trust what this machine trusts, or pip fails behind a TLS proxy.
@@ -46,6 +61,7 @@ def root_image(release: str, packages: Sequence[str], modules: Path | None) -> P
         arguments = shlex.join(map(str, [USER, public_key, authorities, modules or "", folder]))
         host.run(
             *("mmdebstrap", "--variant=minbase", "--format=null", "--skip=chroot/mount", "--skip=cleanup"),
+            f"--components={'main,universe' if release in UBUNTU_RELEASES else 'main'}",
             f"--include={','.join(wanted)}",
             f'--customize-hook=sh {shlex.quote(str(CUSTOMIZE))} "$1" {arguments}',
             release,

@@ -8,6 +8,7 @@ import shutil
 import tarfile
 import time
 import urllib.request
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -99,8 +100,13 @@ systemctl enable --now lab-{self.name}.service
 """
 
 
-def conda_tool(name: str, *packages: str) -> Tool:
-    return Tool(name, host.cached(name, lambda folder: _conda_install(folder / "conda", *packages)) / "conda")
+def conda_tool(name: str, *packages: str, pip: Sequence[str] = ()) -> Tool:
+    def make(folder: Path) -> None:
+        _conda_install(folder / "conda", *packages)
+        if pip:
+            host.run(folder / "conda/bin/python", "-m", "pip", "install", *pip)
+
+    return Tool(name, host.cached(name, make) / "conda")
 
 
 def bazel_tool(version: str = BAZEL_VERSION) -> BazelTool:
