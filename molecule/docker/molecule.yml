@@ -19,6 +19,9 @@ provisioner:
     host_vars:
       headroom-molecule:
         ansible_connection: community.docker.docker_api
+        # Unlike the modules, the connection does not read DOCKER_HOST.
+        ansible_docker_docker_host: ${DOCKER_HOST:-unix:///var/run/docker.sock}
+        ansible_docker_timeout: 1800
         ansible_user: builder
         ansible_python_interpreter: /usr/bin/python3
         tf_scenario_is_container: true

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import boto3
 
-from tests.fleet.support import BIN, free_port, serving
+from tests.fleet.support import BIN, serving
+from tests.lab.guest import free_port
 
 REGION = "eu-west-1"
 CANONICAL = "099720109477"

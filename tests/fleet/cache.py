@@ -5,8 +5,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tests.fleet.support import free_port, serving
+from tests.fleet.support import serving
 from tests.lab import host
+from tests.lab.guest import free_port
 
 USER, PASSWORD = "bazel", "canary 'pass\" \\ #$HOME"
 CONFIGURATION = """

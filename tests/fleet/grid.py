@@ -19,8 +19,9 @@ from buildgrid._protos.google.devtools.remoteworkers.v1test2.bots_pb2_grpc impor
 from buildgrid.server.client.cas import download, upload
 from buildgrid.server.sql.models import Base
 
-from tests.fleet.support import BIN, free_port, serving
+from tests.fleet.support import BIN, serving
 from tests.lab import REPOSITORY
+from tests.lab.guest import free_port
 from tests.lab.process import Tethered
 
 INSTANCE = "main"

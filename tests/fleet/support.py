@@ -17,12 +17,6 @@ from tests.lab.process import Tethered
 BIN = Path(sys.executable).parent
 
 
-def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
-
-
 def wait_for(what, ready, seconds=120):
     deadline = time.monotonic() + seconds
     while not ready():

@@ -3,7 +3,8 @@
 import re
 import subprocess
 
-from tests.fleet.support import free_port, playbook, this_machine
+from tests.fleet.support import playbook, this_machine
+from tests.lab.guest import free_port
 from tests.unit.fleet.wheels import make_wheel
 
 

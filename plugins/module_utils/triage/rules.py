@@ -275,7 +275,7 @@ RULES = (
         "illegal_instruction",
         "Illegal {|hardware }instruction",
         "{SIGILL|trap invalid opcode}",
-        "compiled to use * instructions, but these aren't available",
+        "compiled to use * instructions, but these aren*t available",
         "built using AVX instructions, which your CPU",
         "CPU does not support x86-64-v#",
         "{ILL_ILLOPN|ILL_ILLOPC|EXC_BAD_INSTRUCTION|EXCEPTION_ILLEGAL_INSTRUCTION|0xC000001D|-1073741795}",
