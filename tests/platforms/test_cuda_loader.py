@@ -23,6 +23,6 @@ def test_the_toolkit_is_known_to_the_loader_until_the_venv_is_cleaned_up(tmp_pat
 
         guest.run(f"mkdir -p '{FOLDER}'")
         guest.put(tmp_path / LIBRARY, f"{FOLDER}/{LIBRARY}")
-        assert loads_after(tmp_path / "gpu.yml", tf_plan={"cuda_library_folders": [FOLDER]})
+        assert loads_after(tmp_path / "gpu.yml", tf_plan={"cuda_library_folders": [FOLDER]}, tf_built={})
         assert loads_after("playbooks/cleanup.yml")
         assert not loads_after("playbooks/cleanup.yml", tf_cleanup_venv=True)
