@@ -32,6 +32,8 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.source.git imp
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.network import read_network_settings
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.extras import output_of
 
+_APT_PYTHON = "/usr/bin/python3"  # The one that python3-psutil serves, whichever Ansible runs on.
+
 
 def make_spec(params: Mapping[str, Any], workspace: Path) -> Spec:
     if not Git(workspace).commit():
@@ -59,7 +61,7 @@ def make_spec(params: Mapping[str, Any], workspace: Path) -> Spec:
         recipe=replace(recipe, targets=[*recipe.targets, *params["tools"]]),
         resources=size_build(_fixed(params)),
         fixed=_fixed(params),
-        supervisor_python=_python_with_psutil(sys.executable, recipe.python),
+        supervisor_python=_python_with_psutil(sys.executable, recipe.python, _APT_PYTHON),
         slurm_options=params["slurm_options"],
         bazel=_program(params["bazel"], "Bazel", "tf_bazel"),
         access=access,
