@@ -12,6 +12,7 @@ from typing import Iterable, Sequence
 from ansible_collections.headroom.tensorflow.plugins.module_utils.commands import require, run
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.network import read_network_settings
+from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.quoting import redact
 
 _PACKAGE_NAME = re.compile(r"[a-z0-9][a-z0-9+.-]+")
 _LOCK_IS_HELD = re.compile(r"Could not get lock|Unable to acquire the dpkg frontend lock|lock was locked by another")
@@ -46,7 +47,7 @@ def ensure_packages(names: Sequence[str], compilers: Sequence[str], lock_timeout
     deadline = time.monotonic() + lock_timeout
     if os.listdir("/var/lib/dpkg/updates"):  # An earlier install was cut short, and apt refuses to go on.
         _when_unlocked(["dpkg", "--configure", "--pending"], deadline)
-    _when_unlocked(["apt-get", "update"], deadline)
+    _require_lists(_when_unlocked(["apt-get", "update"], deadline), missing or wanted)
     if needs_compiler:
         missing += _available_compiler(compilers)
     _when_unlocked(["apt-get", "install", "--yes", "--quiet", "--no-install-recommends", *missing], deadline)
@@ -73,8 +74,23 @@ def _installed() -> set[str]:
     return {name for line in listing.splitlines() if line.startswith("installed ") for name in re.split("[ ,]", line)}
 
 
+def _on_offer() -> set[str]:
+    return set(run(["apt-cache", "pkgnames"]).stdout.split())
+
+
+def _require_lists(warnings: str, wanted: Sequence[str]) -> None:
+    """`apt-get update` succeeds with no network at all, and the packages then seem not to exist."""
+    failure = re.search(r"Failed to fetch .*", warnings)
+    if failure and not _on_offer().issuperset(wanted):
+        raise Refusal(
+            "apt_failed",
+            f"apt could not fetch its package lists ({redact(failure[0])}). Check the host's network; "
+            "behind a proxy, set tf_proxy.",
+        )
+
+
 def _available_compiler(compilers: Sequence[str]) -> list[str]:
-    packages = choose_compiler(compilers, set(run(["apt-cache", "pkgnames"]).stdout.split()))
+    packages = choose_compiler(compilers, _on_offer())
     if not packages:
         raise Refusal(
             "no_compiler",
@@ -84,11 +100,11 @@ def _available_compiler(compilers: Sequence[str]) -> list[str]:
     return packages
 
 
-def _when_unlocked(command: list[str], deadline: float) -> None:
-    # apt's own DPkg::Lock::Timeout does not cover the lock on the package lists.
+def _when_unlocked(command: list[str], deadline: float) -> str:
+    """Its warnings. apt's own DPkg::Lock::Timeout does not cover the lock on the package lists."""
     while True:
         done = run(command, env={**read_network_settings(), **_UNATTENDED})
         if done.returncode == 0 or not _LOCK_IS_HELD.search(done.stderr) or time.monotonic() > deadline:
             require(done, "apt_failed", f"{' '.join(command[:2])} failed.")
-            return
+            return done.stderr
         time.sleep(3)
