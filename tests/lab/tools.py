@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tests.lab import host
+from tests.lab.image import USER
 
 BAZELISK_VERSION = "1.28.1"
 BAZEL_VERSION = "7.7.1"
@@ -86,7 +87,15 @@ class BazelTool(Tool):
         return f"env BAZELISK_BASE_URL={self.mirror_url} {self.mount_point}/bazelisk"
 
     def setup_script(self) -> str:
-        return f"""
+        unpacked = f"{self.mount_point}/conda/share/bazel/install"
+        # Before 7, Bazel insists on setting the date of its unpacked folder, and this disk is read-only.
+        make_writable = f"""
+if [ -d {unpacked} ]; then
+    layers=$(mktemp -d); mkdir "$layers/upper" "$layers/work"
+    mount -t overlay -o "lowerdir={unpacked},upperdir=$layers/upper,workdir=$layers/work" overlay {unpacked}
+    chown {USER} {unpacked}/*/
+fi"""
+        return f"""{make_writable if int(self.version.split(".")[0]) < 7 else ""}
 cat >/etc/systemd/system/lab-{self.name}.service <<EOF
 [Unit]
 RequiresMountsFor={self.mount_point}
