@@ -40,7 +40,8 @@ Vagrant.configure("2") do |config|
     [
       "-netdev", "user,id=lab,hostfwd=tcp:127.0.0.1:#{lab["port"]}-10.0.2.15:22",
       "-device", "virtio-net-pci,netdev=lab,romfile=,addr=0x10,mac=#{mac}",
-      "-drive", "file=#{lab["tool_disk"]},format=raw,if=none,id=tools,readonly=on",
+      # User-mode Linux may be reading this disk too, under a lock that QEMU takes for a writer's.
+      "-drive", "file=#{lab["tool_disk"]},format=raw,if=none,id=tools,readonly=on,file.locking=off",
       "-device", "virtio-blk-pci,drive=tools,addr=0x11",
     ].each { |word| libvirt.qemuargs value: word }
   end
