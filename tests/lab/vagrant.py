@@ -23,6 +23,8 @@ PACKAGES = {
     "libvirtd": "libvirt-daemon libvirt-daemon-driver-qemu",
     "qemu-img": "qemu-utils",
 }
+# Java's optimising compiler costs an emulated machine minutes, and a build this short gains nothing from it.
+LIGHTER_JAVA = "echo 'startup --host_jvm_args=-XX:TieredStopAtLevel=1' >/etc/bazel.bazelrc\n"
 # libvirt serves root from the system's daemon, which manages this machine's cgroups. As nobody it never does.
 AS_NOBODY = ["unshare", "--user", "--map-user=65534", "--map-group=65534"] if os.geteuid() == 0 else []
 
@@ -80,7 +82,7 @@ def _make_box(folder: Path) -> Path:
         "kernel_options": f"root={engine.device(0)} console=ttyS0 {engines.KERNEL_OPTIONS}",
         "folder": str(folder),
         "tool_disk": str(bazel.disk()),
-        "setup": mount_script(engine.device(1), bazel.mount_point) + bazel.setup_script(),
+        "setup": mount_script(engine.device(1), bazel.mount_point) + bazel.setup_script() + LIGHTER_JAVA,
     }
     (box / "lab.json").write_text(json.dumps(settings))
     (box / "metadata.json").write_text(json.dumps({"provider": "libvirt", "format": "qcow2", "virtual_size": DISK_GIB}))

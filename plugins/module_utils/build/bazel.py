@@ -16,6 +16,8 @@ _PLAIN_LOG = (
     # By default Bazel drops an action's whole output past 1 MB, and the error with the warnings.
     f"--experimental_ui_max_stdouterr_bytes={32 * MIB}",
 )
+# A throttled or swapping host needs longer than the 120 and 30 seconds that the client gives its server.
+_PATIENT = ("--local_startup_timeout_secs=1200", "--connect_timeout_secs=120")
 # The server's own java.log repeats every flag, those from rc files too.
 _NO_SERVER_LOG = "--host_jvm_args=-Djava.util.logging.config.file=/dev/null"
 
@@ -24,6 +26,7 @@ def build_command(spec: Spec, resources: Resources, store: Store, version: tuple
     """The recipe's flags come last, so that they win."""
     return [
         *(spec.bazel, f"--output_user_root={store.bazel_root}", f"--host_jvm_args=-Xmx{resources.heap // MIB}m"),
+        *_PATIENT,
         *([f"--bazelrc={store.credentials}", _NO_SERVER_LOG] if spec.credentials else []),
         *("build", *extra, *job_flags(version, resources.jobs, spec.remote_jobs)),
         *(ram_flag(version, resources.ram_budget), *_PLAIN_LOG),
