@@ -39,7 +39,7 @@ test-fleet: $(FLEET)/ready
 test-matrix: $(READY)
 	mkdir -p reports && rm -f reports/matrix.*
 	$(VENV)/bin/nox --parallel 2 --report reports/matrix.json $(NOX); status=$$?; \
-	$(VENV)/bin/python -m tests.matrix.report reports/matrix.json reports/matrix.xml && exit $$status
+	test -f reports/matrix.json && $(VENV)/bin/python -m tests.matrix.report reports/matrix.json reports/matrix.xml && exit $$status
 
 test-docker test-vagrant: test-%: $(READY)
 	$(VENV)/bin/nox --session $*

@@ -24,7 +24,8 @@ nox.options.reuse_venv = "yes"
 nox.options.allow_parallel = True
 nox.options.download_python = "never"
 
-CELLS = choose_cells(lambda release: not why_no_image(release))
+# By name, since nox writes a session's arguments into its JSON report.
+CELLS = {str(cell): cell for cell in choose_cells(lambda release: not why_no_image(release))}
 
 
 @nox.session(python=False)
@@ -59,9 +60,13 @@ def gpu(session, options):
 
 
 @nox.session(python=False)
-@nox.parametrize("cell", CELLS, ids=list(map(str, CELLS)))
-def cell(session, cell):
-    """The scenarios' converge and verify on a lab guest. Molecule itself refuses ansible-core 2.17."""
+@nox.parametrize("name", list(CELLS), ids=list(CELLS))
+def cell(session, name):
+    """Converge and verify on a lab guest.
+
+    Without Molecule, which refuses ansible-core 2.17.
+    """
+    cell = CELLS[name]
     if reason := why_no_image(cell.os):
         session.skip(reason)
     # With cryptography 51, older ansible-core prints a deprecation warning of its own.
