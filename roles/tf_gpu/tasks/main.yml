@@ -19,9 +19,7 @@
   become: false
   block:
     - name: Run the check, with NVIDIA's libraries from pip unless the host has its own
-      environment:
-        - "{{ tf_network_env }}"
-        - LD_LIBRARY_PATH: "{{ tf_plan.cuda_library_folders | join(':') }}"
+      environment: "{{ tf_network_env | combine({'LD_LIBRARY_PATH': tf_plan.cuda_library_folders | join(':')}) }}"
       headroom.tensorflow.tf_wheel:
         wheel: "{{ tf_built.wheel }}"
         packages: "{{ [] if tf_plan.cuda_library_folders else [tf_built.wheel ~ '[and-cuda]'] }}"
