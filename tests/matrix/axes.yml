@@ -10,7 +10,7 @@ ansible_core:
 # The wheel is built for this Python. The modules run on it too, where that ansible-core allows.
 python: ["3.8", "3.12", "3.14"]
 
-# The major versions that TensorFlow's releases ask for.
+# The major versions that TensorFlow's releases ask for. tests/releases parses their command lines with Bazel 9 too.
 bazel: [5.4.1, 6.5.0, 7.7.1]
 
 # Debian 12 and 13, Ubuntu 22.04 and 24.04.
