@@ -39,7 +39,7 @@ def vagrant(session):
 def docker(session):
     """The docker scenario, on a daemon inside a lab guest."""
     install_docker_requirements(session)
-    with docker_lab() as (_, environment):
+    with docker_lab() as environment:
         run_scenario(session, "docker", environment, session.bin)
 
 

@@ -4,6 +4,7 @@ import pytest
 
 from tests.lab import COMPILERS, bazel_tool, boot
 from tests.lab.tools import BAZELISK_ARCH, BAZELISK_VERSION
+from tests.local.controller import diagnosis
 from tests.workspace import write_workspace
 
 PLAYBOOK = "playbooks/small-ec2-build.yml"
@@ -34,16 +35,11 @@ def recipe(tmp_path):
     return {**write_workspace(tmp_path / "workspace"), "tf_artifacts_dir": str(tmp_path / "artifacts")}
 
 
-def last_word(done):
-    assert done.returncode != 0
-    return " ".join(done.stdout.rpartition("Show the diagnosis")[2].split())
-
-
 def test_a_home_with_a_space_and_no_sudo_are_each_explained_and_then_build(guest, recipe):
     variables = {**recipe, **bazel_tool().variables, "ansible_user": "newcomer"}
-    assert "tf_work_dir" in last_word(guest.playbook(PLAYBOOK, variables))
+    assert "tf_work_dir" in diagnosis(guest.playbook(PLAYBOOK, variables))
     variables["tf_work_dir"] = "/var/tmp/newcomer"
-    assert "tf_become" in last_word(guest.playbook(PLAYBOOK, variables))
+    assert "tf_become" in diagnosis(guest.playbook(PLAYBOOK, variables))
     assert guest.run("ls -d /var/tmp/newcomer", check=False).stdout == ""
 
     typed = "tf_become=no tf_governor=False tf_build_wait=yes tf_jobs=1 tf_max_attempts=2 tf_progress_interval=20"
@@ -60,7 +56,7 @@ def test_apt_pip_and_bazelisk_go_through_the_proxy(guest, recipe):
         "tf_bazel_mirror": bazel_tool().mirror_url.replace("127.0.0.1", "mirror.invalid"),
         "tf_venv_packages": ["six"],
     }
-    assert "tf_proxy" in last_word(guest.playbook(PLAYBOOK, variables))
+    assert "tf_proxy" in diagnosis(guest.playbook(PLAYBOOK, variables))
     done = guest.playbook(PLAYBOOK, {**variables, "tf_proxy": "127.0.0.1:3128"})
     assert done.returncode == 0, done.stdout[-4000:]
     assert "total: 3" in done.stdout

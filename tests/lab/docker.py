@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from tests.lab import host
-from tests.lab.guest import Guest, boot
+from tests.lab.guest import boot
 from tests.lab.image import USER, require_mmdebstrap
 from tests.lab.tools import bazel_tool
 
@@ -25,8 +25,8 @@ chgrp {USER} /run/docker.sock
 
 
 @contextmanager
-def docker_lab() -> Iterator[tuple[Guest, dict[str, str]]]:
-    """The guest, and the environment that points the scenario at it."""
+def docker_lab() -> Iterator[dict[str, str]]:
+    """The environment that points the scenario at the guest's daemon."""
     bazel, archive = bazel_tool(), _minimal_debian()
     with boot(memory_mib=2560, packages=["docker.io"], tools=[bazel]) as guest:
         guest.run(START_DAEMON)
@@ -37,13 +37,12 @@ def docker_lab() -> Iterator[tuple[Guest, dict[str, str]]]:
         socket = guest.hardware.folder / "docker.sock"
         with guest.forwarding(socket, "/run/docker.sock"):
             options = {"network_mode": "host", "volumes": [f"{bazel.mount_point}:{bazel.mount_point}:ro"]}
-            environment = {
+            yield {
                 "DOCKER_HOST": f"unix://{socket}",
                 "HEADROOM_DOCKER_IMAGE": IMAGE,
                 "HEADROOM_DOCKER_OPTIONS": json.dumps(options),
                 "HEADROOM_SCENARIO_VARIABLES": json.dumps(bazel.variables),
             }
-            yield guest, environment
 
 
 def _minimal_debian() -> Path:

@@ -74,6 +74,11 @@ def run_playbook(folder, variables, *cli, playbook="playbooks/small-ec2-build.ym
     return subprocess.run([*command, "-e", json.dumps(settings), *cli], cwd=REPOSITORY, text=True, **pipes)
 
 
+def diagnosis(done):
+    assert done.returncode != 0
+    return " ".join(done.stdout.rpartition("Show the diagnosis")[2].split())
+
+
 def wait_until(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not (found := condition()):

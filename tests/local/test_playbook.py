@@ -11,12 +11,7 @@ import pytest
 
 from tests.lab import REPOSITORY, bazel_tool
 from tests.lab.tools import BAZELISK_ARCH, BAZELISK_VERSION
-from tests.local.controller import run_playbook
-
-
-def diagnosis(done):
-    assert done.returncode != 0
-    return " ".join(done.stdout.rpartition("Show the diagnosis")[2].split())
+from tests.local.controller import diagnosis, run_playbook
 
 
 @pytest.mark.parametrize(("inventory", "says"), [([], "-i ADDRESS,"), (["-i", "a.invalid,b.invalid"], "-e tf_hosts=")])
