@@ -1,7 +1,7 @@
 ---
 namespace: headroom
 name: tensorflow
-version: 0.1.0
+version: 0.3.0
 readme: README.md
 authors:
   - The headroom maintainers

@@ -5,8 +5,8 @@ import yaml
 
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.variables import declared_variables, find_typos
 from tests.docs.reference import pages
+from tests.docs.sources import reason_codes
 from tests.lab import REPOSITORY
-from tests.released.names import public_names
 
 
 def test_the_reference_pages_are_current():
@@ -31,7 +31,7 @@ def test_a_near_miss_is_a_typo_and_other_names_are_not():
 
 def test_the_manual_lists_every_reason():
     manual = "".join((REPOSITORY / "docs" / page).read_text() for page in ("reasons.md", "diagnosis.md"))
-    assert {reason for reason in public_names(REPOSITORY)["reasons"] if f"`{reason}`" not in manual} <= {"findmnt"}
+    assert {reason for reason in reason_codes(REPOSITORY) if f"`{reason}`" not in manual} <= {"findmnt"}
 
 
 def test_every_link_in_the_manual_leads_somewhere():

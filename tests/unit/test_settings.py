@@ -4,8 +4,8 @@ import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.lookup.settings import plan_options
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build.request import resize_spec
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.catalog import InstanceType
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.choices import parse_wishes, size_up
-from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.cloud import InstanceType
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.spec import Recipe, Resources, Spec
 

@@ -261,7 +261,3 @@ def _is_intact(store: Store, found: BuildState) -> bool:
     if record is None or found.status != "succeeded" or store.read_manifest() is None:
         return False
     return Path(record.wheel).is_file() and sha256_of(Path(record.wheel)) == record.sha256
-
-
-# Earlier releases used this name.
-Found = BuildState

@@ -34,10 +34,6 @@ from ..workspace.spec import Recipe, Spec
 from .toolchain import with_own_toolchain, without_overridden
 
 
-def make_spec(params: Mapping[str, Any], workspace: Path) -> Spec:
-    return make_spec_with_warnings(params, workspace)[0]
-
-
 def make_spec_with_warnings(params: Mapping[str, Any], workspace: Path) -> tuple[Spec, list[str]]:
     if not Git(workspace).commit():
         raise Refusal("no_checkout", f"{workspace} is not a git checkout. Make one first, with tf_source.")
@@ -97,7 +93,7 @@ def _spec(params: Mapping[str, Any], recipe: Recipe) -> Spec:
         probe=params["probe"],
         mirror_credentials=params["bazel_mirror_credentials"] or "",
         machine=measure_machine(),
-        delivery=dict(params.get("delivery") or {}),
+        delivery=dict(params["delivery"]),
     )
 
 

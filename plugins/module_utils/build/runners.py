@@ -18,7 +18,6 @@ from ..workspace.spec import Spec
 from ..workspace.store import Store
 from .identity import has_root
 from .unit import start_unit, stop_unit
-from .unit import unit_properties as unit_properties
 
 _TIMEOUT_SECONDS = 120
 

@@ -172,7 +172,3 @@ def _remove(leftover: Leftover) -> None:
         # Bazel makes its output folders read-only.
         run(["find", str(trash), "-type", "d", "!", "-perm", "-u=rwx", "-exec", "chmod", "u+rwx", "{}", ";"])
         shutil.rmtree(trash)
-
-
-# Earlier releases used this name.
-Request = CleanupRequest

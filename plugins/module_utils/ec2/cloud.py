@@ -12,7 +12,7 @@ from typing import Any, Iterable, Mapping
 from ..errors import Refusal
 from ..sizes import MIB
 from ..stored import newer_format
-from .catalog import InstanceType as InstanceType
+from .catalog import InstanceType
 
 with suppress(ImportError):  # tf_ec2 says what to install.
     from botocore.exceptions import WaiterError

@@ -10,9 +10,7 @@ from typing import Any, Mapping
 from ..errors import Refusal
 from . import choices, firewall, request
 from .cloud import Cloud, Instance, error_code
-from .outcome import Outcome as Outcome
-from .outcome import billing_notice
-from .request import DEFAULT_TYPE as DEFAULT_TYPE
+from .outcome import Outcome, billing_notice
 from .request import LaunchRequest
 
 # EC2's answers when it has no such instance to spare, or the account may have no more.
@@ -42,7 +40,7 @@ def launch(cloud: Cloud, params: Mapping[str, Any], dry_run: bool) -> Outcome:
     for offer in request.choose_offers(cloud, params, options, network.zone):
         wanted = request.make_request(cloud, params, options, offer)
         if not (dry_run or refused):
-            group = group or firewall.create_group(cloud, network.vpc, choices.parse_tags(params.get("tags") or {}))
+            group = group or firewall.create_group(cloud, network.vpc, choices.parse_tags(params["tags"]))
             firewall.admit_ssh(cloud, group, ranges, dry_run)
         placement = request.network_arguments(params, group["GroupId"] if group else None)
         try:
@@ -97,7 +95,7 @@ def _run(cloud: Cloud, wanted: LaunchRequest, network: Mapping[str, Any], dry_ru
 
 def _revisit(cloud: Cloud, instance: Instance, ranges: set[str], params: Mapping[str, Any], dry_run: bool) -> Outcome:
     is_colleagues = _has_another_key(cloud, instance, params["public_key"])
-    if is_colleagues and params.get("purpose") == "one_build":
+    if is_colleagues and params["purpose"] == "one_build":
         raise Refusal(
             "other_key",
             f"{instance.id} was launched with another SSH key, so it may be a colleague's. It was left alone. Give "

@@ -51,14 +51,14 @@ def find_network(cloud: Cloud, subnet: str | None) -> Network:
 def network_arguments(params: Mapping[str, Any], group: str | None) -> dict[str, Any]:
     subnet = {"SubnetId": params["subnet"]} if params["subnet"] else {}
     groups = [group] if group else []
-    if params.get("public_address") is None:
+    if params["public_address"] is None:
         return {**subnet, "SecurityGroupIds": groups}
     interface = {"DeviceIndex": 0, "Groups": groups, "AssociatePublicIpAddress": params["public_address"], **subnet}
     return {"NetworkInterfaces": [interface]}
 
 
 def require_reachable(network: Network, params: Mapping[str, Any], ranges: set[str]) -> None:
-    is_private = not network.gives_public_addresses and params.get("public_address") is None
+    is_private = not network.gives_public_addresses and params["public_address"] is None
     if is_private and choices.comes_from_the_internet(ranges):
         raise Refusal(
             "no_public_address",
@@ -94,8 +94,8 @@ def make_request(cloud: Cloud, params: Mapping[str, Any], options: PlanOptions, 
     sizing = choices.size_up(kind, options, "auto" if params["image"] else ubuntu, params["volume_gib"] or 0)
     image = _image(cloud, params["image"], ubuntu, kind)
     power_off = _power_off(params, offer)
-    tags = {**choices.parse_tags(params.get("tags") or {}), RECIPE_TAG: options.recipe}
-    tags.update({USER_TAG: params.get("user") or "ubuntu", PURPOSE_TAG: params.get("purpose") or "builder"})
+    tags = {**choices.parse_tags(params["tags"]), RECIPE_TAG: options.recipe}
+    tags.update({USER_TAG: params["user"], PURPOSE_TAG: params["purpose"]})
     if power_off:
         tags[POWER_OFF_TAG] = str(power_off)
     volume = {"VolumeType": "gp3", "VolumeSize": sizing.volume_gib, "Encrypted": True, "DeleteOnTermination": True}
@@ -125,7 +125,7 @@ def make_request(cloud: Cloud, params: Mapping[str, Any], options: PlanOptions, 
 
 
 def _power_off(params: Mapping[str, Any], offer: Offer) -> PowerOff | None:
-    if not params.get("power_off"):
+    if not params["power_off"]:
         return None
     if params["idle_minutes"] <= 0 or params["lifetime_hours"] < 0:
         raise Refusal("invalid_time", "tf_ec2_idle_minutes must be above 0, and tf_ec2_lifetime_hours 0 or above.")

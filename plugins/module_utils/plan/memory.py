@@ -5,7 +5,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..sizes import GIB, MIB, format_rounded
-from ..sizes import whole_gib as whole_gib
 from .wishes import Estimates, PlanOptions
 
 # What the JVM takes beside its heap: class data, compiled code and threads.
@@ -85,7 +84,3 @@ def _jobs(cpus: int, budget: int, job_memory: int) -> tuple[int, str]:
 
 def chosen(override: int | None, variable: str, computed: int, reason: str) -> Figure:
     return Figure(computed, reason) if override is None else Figure(override, f"set by {variable}")
-
-
-# Earlier releases used this name.
-rough = format_rounded

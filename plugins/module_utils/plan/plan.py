@@ -155,7 +155,3 @@ def _notes(facts: Facts, options: PlanOptions) -> Iterator[str]:
         yield "The release is read from the source once it is fetched. Python, compiler and tools are decided then."
     if options.memory_limit and options.memory_limit > usable_ram(facts):
         yield f"tf_memory_limit is above the host's {format_rounded(usable_ram(facts))}, so it protects nothing."
-
-
-# Earlier releases used this name.
-Plan = BuildPlan

@@ -9,10 +9,7 @@ from ..remote import Remote
 from ..sizes import GIB, MIB
 from ..tensorflow.cuda import Cuda
 from ..tensorflow.releases import TENSORFLOW_RECIPES, Release, normalise_ref, release_of
-from .settings import MAX_JOBS as MAX_JOBS
 from .settings import SETTINGS, parse_settings
-from .settings import parse_jobs as parse_jobs
-from .settings import parse_override as parse_override
 
 
 @dataclass(frozen=True)
@@ -109,7 +106,3 @@ class PlanOptions:
             earlier_cpu_hours=args.get("earlier_cpu_hours"),
             **parse_settings(SETTINGS, args),
         )
-
-
-# Earlier releases used this name.
-Wishes = PlanOptions

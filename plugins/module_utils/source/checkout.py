@@ -23,9 +23,7 @@ from ..workspace import note
 from ..workspace.byproducts import read_byproducts, remove_script_output
 from ..workspace.git import Git
 from ..workspace.marks import make_marked_folder
-from ..workspace.note import FORMAT as FORMAT
-from ..workspace.note import Applied as Applied
-from ..workspace.note import read_applied as read_applied
+from ..workspace.note import FORMAT, Applied, read_applied
 from ..workspace.store import Store
 from ..workspace.tree import differences, files_below, submodules
 from . import recovery

@@ -231,7 +231,3 @@ class Steps:
     def _say(self, text: str) -> None:
         with self._log.open("ab") as log:
             log.write(os.fsencode(f"headroom: {text}\n"))
-
-
-# Earlier releases used this name.
-StepFailed = BuildStepFailed

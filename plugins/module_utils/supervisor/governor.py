@@ -158,7 +158,3 @@ def _keeps_lighter_work_waiting(job: Job, jobs: Sequence[Job], room: JobRoom) ->
     newcomer = Job(id=-1, size=4 * STEP)
     others = [other for other in jobs if other is not job]
     return newcomer.id not in choose_held([*others, newcomer], room)
-
-
-# Earlier releases used this name.
-Room = JobRoom

@@ -12,7 +12,6 @@ from typing import Sequence
 import psutil
 
 from ..sizes import KIB, MIB
-from .governor import Job
 
 _IDLE_SECONDS = 5
 _WORTH_NAMING = 32 * MIB
@@ -50,9 +49,6 @@ class BazelAction:
 
     def is_idle(self, now: float) -> bool:
         return now - self.last_active > _IDLE_SECONDS
-
-    def as_job(self, now: float) -> Job:
-        return Job(self.pid, self.size, idle=self.is_idle(now))
 
 
 @dataclass(frozen=True)
@@ -188,7 +184,3 @@ def describe(command: Sequence[str]) -> str:
 
 def _is_bazel_server(process: psutil.Process) -> bool:
     return any(word.endswith("A-server.jar") for word in process.cmdline())
-
-
-# Earlier releases used this name.
-Action = BazelAction

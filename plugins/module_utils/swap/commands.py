@@ -49,7 +49,3 @@ def run(program: str, *arguments: str) -> None:
     outcome = attempt(program, *arguments)
     if outcome.returncode:
         raise ToolFailed(program, outcome)
-
-
-# Earlier releases used this name.
-CommandFailed = ToolFailed

@@ -35,7 +35,7 @@ def provision(params: Mapping[str, Any], dry_run: bool) -> Result:
     page_size = os.sysconf("SC_PAGE_SIZE")
     try:
         request = Request.parse(params, page_size)
-        if obstacle := reason_to_skip(params.get("if_unsupported")):
+        if obstacle := reason_to_skip(params["if_unsupported"]):
             return Result(False, request.path, 0, [], None, _diff("", ""), [str(obstacle)], obstacle.reason)
         # A link among the folders is followed, as the kernel will follow it; a link at the path itself is not ours.
         folder, name = os.path.split(request.path)

@@ -66,11 +66,11 @@ class Request(NamedTuple):
             adopt=params["adopt"],
             min_free=parse_size(params["min_free"]),
             method=params["method"],
-            purpose=params.get("purpose", "permanent"),
+            purpose=params["purpose"],
             options_given=params["options"] is not None,
             max_auto_size=_parse_limit(params, "max_auto_size", page_size) or 8 * GIB,
             total=_parse_limit(params, "up_to_total", page_size),
-            skip_beside_other_swap=params.get("if_other_swap") == "skip",
+            skip_beside_other_swap=params["if_other_swap"] == "skip",
         )
 
     @property
@@ -121,7 +121,7 @@ def _parse_swap_size(value: object, page_size: int) -> int | None:
 
 
 def _parse_limit(params: Mapping[str, Any], name: str, page_size: int) -> int | None:
-    if params.get(name) is None:
+    if params[name] is None:
         return None
     try:
         return _parse_swap_size(params[name], page_size)

@@ -6,7 +6,6 @@ from typing import NamedTuple, Sequence
 
 from ..errors import Refusal
 from ..sizes import MIB, format_size
-from ..system.cgroup import confined_bytes as confined_bytes
 from ..system.cgroup import read_confined_bytes
 from ..system.meminfo import read_meminfo
 from ..system.swaps import SwapArea, read_swaps

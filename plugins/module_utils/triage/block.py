@@ -132,7 +132,3 @@ class Block:
     def _line_at(self, offset: int) -> tuple[str, int]:
         end = self.text.find(b"\n", offset) + 1 or len(self.text)
         return _PREFIX.sub("", self.text[offset:end].decode(errors="replace"), count=1).rstrip(), end
-
-
-# Earlier releases used this name.
-Line = LogLine

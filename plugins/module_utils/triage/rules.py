@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from .phrases import Phrases
 from .symptoms import bazel, compiler, downloads, gpu, imports, memory, other, packages, resources
-from .symptoms.rule import Rule as Rule
 
 BUILD_PASSED = Phrases("Build completed successfully", "^Target * up-to-date")
 BUILD_FAILED = Phrases("Build did NOT complete successfully", "Server terminated abruptly", "bazel ran out of memory")

@@ -9,6 +9,7 @@ from typing import Iterable
 from . import rules
 from .block import Block
 from .phrases import Phrases
+from .symptoms.rule import Rule
 
 _BOUNDARIES = (rules.BUILD_PASSED, rules.BUILD_FAILED, rules.BUILD_STARTED, rules.INSTALL_PASSED, rules.CONFIGURED)
 _OF_RULES = [phrases for rule in rules.RULES for phrases in (rule.says, rule.given) if phrases]
@@ -27,7 +28,7 @@ class Findings:
     empty: bool = True
 
     @property
-    def matched(self) -> list[rules.Rule]:
+    def matched(self) -> list[Rule]:
         return [
             rule for rule in rules.RULES if rule.says in self.lines and (not rule.given or rule.given in self.lines)
         ]
@@ -47,7 +48,7 @@ class Findings:
         seconds = re.search(r"time: (\d+)", self.lines.get(rules.ELAPSED, [""])[0])
         return float(seconds[1]) if seconds else None
 
-    def evidence_for(self, rule: rules.Rule) -> str:
+    def evidence_for(self, rule: Rule) -> str:
         """Its first line that says more than that a traceback begins."""
         return min(self.lines[rule.says], key=lambda line: line.rstrip(":").endswith("(most recent call last)"))
 

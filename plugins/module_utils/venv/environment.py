@@ -44,15 +44,11 @@ class Venv:
     def locked(self) -> Iterator[None]:
         """Keep other installs out, and first clear up after one that was killed."""
         with locked_folder(self.path):
-            self.recover()
+            if self.retired.exists() and not self.path.exists():
+                self.retired.rename(self.path.resolve())
+            for leftover in (self.draft, self.retired):
+                shutil.rmtree(leftover, ignore_errors=True)
             yield
-
-    def recover(self) -> None:
-        """The caller holds the lock."""
-        if self.retired.exists() and not self.path.exists():
-            self.retired.rename(self.path.resolve())
-        for leftover in (self.draft, self.retired):
-            shutil.rmtree(leftover, ignore_errors=True)
 
     def platform(self) -> str:
         return f"{run([self.python, '-V']).stdout.strip()} on {platform.machine()}"

@@ -84,7 +84,3 @@ def main_package(wheel: Wheel) -> str:
     """What to import: the package that has most of the wheel's files."""
     tops = [name.split("/")[0] for name in wheel.files if not name.split("/")[0].endswith(".dist-info")]
     return max(sorted(set(tops)), key=tops.count, default=wheel.name).split(".")[0]
-
-
-# Earlier releases used this name.
-misfits = incompatibilities

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build.control import (
-    Found,
+    BuildState,
     choose_action,
     resumed_resources,
 )
@@ -92,16 +92,16 @@ def test_retries_are_bounded(cause):
     ],
 )
 def test_what_to_do_with_the_build_that_is_there(state, running, wanted, intact, action):
-    assert choose_action(Found(state and Record(SAME, 0, state), running), wanted, intact) == action
+    assert choose_action(BuildState(state and Record(SAME, 0, state), running), wanted, intact) == action
 
 
 def test_a_running_build_with_other_settings_is_left_alone():
     with pytest.raises(Refusal, match="build-cancel"):
-        choose_action(Found(Record(SAME, 0), running=True), replace(SAME, recipe="new"), False)
+        choose_action(BuildState(Record(SAME, 0), running=True), replace(SAME, recipe="new"), False)
 
 
 def test_a_vanished_supervisor_is_not_a_success():
-    assert Found(Record(SAME, 0, "running"), running=False).status == "interrupted"
+    assert BuildState(Record(SAME, 0, "running"), running=False).status == "interrupted"
 
 
 def test_a_resume_keeps_its_lessons_unless_the_host_has_changed():

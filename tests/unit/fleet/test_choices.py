@@ -3,7 +3,7 @@
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2 import choices
-from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.cloud import InstanceType
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.catalog import InstanceType
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.facts import Gpu, Python
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan

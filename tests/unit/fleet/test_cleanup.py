@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.cleanup.leftovers import Request, clean_up
+from ansible_collections.headroom.tensorflow.plugins.module_utils.cleanup.leftovers import CleanupRequest, clean_up
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.survey import find_builds, losses
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import ensure_checkout
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import Venv
@@ -36,7 +36,7 @@ def store(tmp_path):
 
 def clean(store, everything=False, dry_run=False):
     work = store.workspace.parent
-    found = clean_up(Request(work, store, Venv(str(work / "venv")), [], everything, everything), dry_run)
+    found = clean_up(CleanupRequest(work, store, Venv(str(work / "venv")), [], everything, everything), dry_run)
     return {leftover.path.name: leftover.kept_because for leftover in found}
 
 

@@ -9,11 +9,10 @@ from hypothesis import strategies as st
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.facts import Facts, Place, Python, SwapPath
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.settings import parse_jobs, parse_override
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.table import as_result, figures, render
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.wishes import (
     PlanOptions,
-    parse_jobs,
-    parse_override,
 )
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB, MIB
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.swaps import SwapArea

@@ -12,8 +12,11 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.access im
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.folder import is_instance_store
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.header import is_ours, parse_header
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.hibernation import parse_resume_offsets
-from ansible_collections.headroom.tensorflow.plugins.module_utils.swap.room import confined_bytes
-from ansible_collections.headroom.tensorflow.plugins.module_utils.system.cgroup import CgroupLimits, cgroup_limits
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.cgroup import (
+    CgroupLimits,
+    cgroup_limits,
+    confined_bytes,
+)
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.container import detect_container
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.durable import replace_file, staging_path
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.meminfo import MemInfo, parse_meminfo

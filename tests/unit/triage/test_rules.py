@@ -8,8 +8,9 @@ import pytest
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage import symptoms
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.causes import CAUSES
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.phrases import Phrase, spellings
-from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.rules import RULES, Rule
+from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.rules import RULES
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.scan import scan
+from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.symptoms.rule import Rule
 from tests.unit.triage import symptom_table
 from tests.unit.triage.support import FAILED, KILLED, PASSED, STARTED, TYPO, triage
 
