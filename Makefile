@@ -25,7 +25,7 @@ lint: $(READY)
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy --package ansible_collections.headroom.tensorflow.plugins
-	$(VENV)/bin/mypy examples roles
+	$(VENV)/bin/mypy examples
 	PYTHONPATH=playbooks/collections $(VENV)/bin/lint-imports --no-cache --no-logo
 	$(VENV)/bin/ansible-lint </dev/null
 

@@ -10,23 +10,37 @@ short_description: Build a wheel with Bazel, detached, governed and resumable
 description:
   - Runs configure and Bazel under a supervisor that outlives the connection. Calling the module again attaches to it.
   - The supervisor holds compilers back when memory runs short, and retries a failure in the way that fits its cause.
+  - Every step runs in C(WORKSPACE.tree), a copy of the workspace as it stood at the start. The workspace is only read.
   - A workspace has one build. Its record, logs, Bazel's cache and the wheel are kept beside it, in C(WORKSPACE.build).
-  - If the commit, the edits and the recipe are those of the last success, nothing is built.
+  - Bazel is asked on every run, and redoes only what has changed. If the wheel comes out the same, nothing has changed.
   - Sizes are written like V(4GiB). V(auto) sizes a value as M(headroom.tensorflow.tf_plan) would.
 author: The headroom maintainers (!UNKNOWN)
 requirements: [git, psutil for the Python in O(python)]
 extends_documentation_fragment: [headroom.tensorflow.sizing]
 options:
-  workspace: {description: A git checkout that is a Bazel workspace., type: str, required: true}
+  workspace:
+    description: The path of a git checkout that is a Bazel workspace. The module reads it, and builds in a copy.
+    type: str
+    required: true
   state:
     description:
       - V(finished) starts or attaches, shows progress, and fails if the build does. V(started) does not wait.
-      - V(resumed) is V(started) with the last build's own settings, and jobs and memory sized anew.
+      - V(resumed) is V(started) with the last build's own files and settings, and jobs and memory sized anew.
       - V(attached) is V(finished) for whatever build the workspace has. It needs no other option.
       - V(status) only looks. V(cancelled) ends the build and Bazel's server, and keeps Bazel's cache.
     type: str
     choices: [finished, started, resumed, attached, status, cancelled]
     default: finished
+  request:
+    description:
+      - The RV(request) of a build that you started. With it, V(attached), V(resumed) and V(status) refuse any other
+        build, and V(resumed) keeps the jobs and the memory as they are.
+    type: str
+    default: ""
+  keep_warm:
+    description: For how many seconds Bazel's server stays after the build, so that the next one starts at once.
+    type: int
+    default: 600
   user:
     description:
       - The user who runs the build. Give it together with C(become), and root is used only to manage the systemd
@@ -34,8 +48,9 @@ options:
     type: str
   runner:
     description:
-      - V(auto) is a systemd unit with a memory limit where there are root and systemd; else a plain process.
-      - V(slurm) submits a job, which sizes what is left at V(auto) from its allocation.
+      - This keeps the build running after you disconnect. V(auto) is a systemd unit with a memory limit where there
+        are root and systemd, and otherwise a plain process. V(slurm) submits a job, which sizes what is left at
+        V(auto) from its allocation.
     type: str
     choices: [auto, systemd, process, slurm]
     default: auto
@@ -86,10 +101,22 @@ options:
     elements: str
     default: []
   probe: {description: Whether to try the host's compiler on a small program first., type: bool, default: true}
-  environment: {description: Environment for every step. Little else is inherited., type: dict, default: {}}
-  inputs: {description: Any further text whose change should rebuild., type: list, elements: str, default: []}
+  environment:
+    description:
+      - The environment variables for every step of the build. The steps inherit little else. The values may be
+        secrets.
+    type: dict
+    default: {}
+  inputs:
+    description:
+      - Any further text that tells this request from others. A run with other inputs does not attach to this build.
+    type: list
+    elements: str
+    default: []
   cpu_flags:
-    description: Given to configure as C(CC_OPT_FLAGS). For TensorFlow, V(auto) matches the official wheel.
+    description:
+      - The compiler's flags for the processor, such as V(-march=native). They reach every compile, and configure gets
+        them as C(CC_OPT_FLAGS). For TensorFlow, V(auto) matches the official wheel.
     type: str
     default: auto
   cuda:
@@ -109,14 +136,22 @@ options:
       cudnn:
         description: The directory of cuDNN on the host, if it is not part of the toolkit.
         type: str
-  python: {description: The Python that the wheel is for., type: str, default: python3}
+  python:
+    description:
+      - The Python that the wheel is for, as a name on C(PATH) or a path. Its packages are among the build's inputs.
+    type: str
+    default: python3
   bazel:
     description: The Bazelisk or Bazel program to run, as a name on C(PATH) or a path.
     type: str
     default: bazel
   bazel_mirror: {description: A base URL from which Bazelisk takes Bazel. It may hold a user and password., type: str}
-  bazel_mirror_credentials: {description: The mirror's C(USER:PASSWORD) if they are not in its URL., type: str}
-  distdir: {description: A folder of archives that Bazel need not download., type: str}
+  bazel_mirror_credentials:
+    description: The mirror's C(USER:PASSWORD), if you prefer not to write them into its URL.
+    type: str
+  distdir:
+    description: A folder on the host with archives, which Bazel then does not have to download.
+    type: str
   repository_cache:
     description: A directory in which Bazel keeps its downloads, so that other workspaces can reuse them.
     type: str
@@ -152,15 +187,24 @@ options:
     description: Headers to send to the O(remote) servers, each written as C(NAME=VALUE). They are kept out of logs.
     type: list
     elements: str
-  delivery: {description: Variables to keep for verifying the wheel. V(attached) returns them., type: dict, default: {}}
+  delivery:
+    description:
+      - The variables with which the wheel is to be verified. The host keeps them, and V(attached) returns them.
+    type: dict
+    default: {}
   governor: {description: Whether to hold and redo compiles when memory runs short., type: bool, default: true}
   max_attempts:
     description: How many times the build is attempted before it fails for good.
     type: int
     default: 6
-  min_free_disk: {description: The build is stopped when less is free., type: str, default: 512MiB}
+  min_free_disk:
+    description: The build stops cleanly when less disk space than this is free. Bazel's cache is kept.
+    type: str
+    default: 512MiB
   spare_swap_paths:
-    description: Where to add swap, at most twice, when a lone job is killed. Takes root and a waiting controller.
+    description:
+      - The paths at which swap may be added, at most twice, when a single job is killed for memory. This needs root,
+        and a controller that waits for the build.
     type: list
     elements: str
     default: []
@@ -168,14 +212,21 @@ options:
     description: How many seconds pass between two lines of progress.
     type: int
     default: 30
-  reconnect_timeout: {description: Seconds to keep trying a host that has stopped answering., type: int, default: 900}
+  reconnect_timeout:
+    description: For how many seconds the controller keeps trying a host that has stopped answering.
+    type: int
+    default: 900
   wait:
-    description: With O(state=status), how many seconds to wait for a running build to end.
+    description: With O(state=status), for how many seconds the module waits for a running build to end.
     type: int
     default: 0
+  allow_cleartext:
+    description: Whether a password may be sent to another machine over C(http) or C(grpc), which do not encrypt it.
+    type: bool
+    default: false
 attributes:
   check_mode:
-    description: Says whether a build would start or be cancelled.
+    description: Says whether the settings or the source differ from the last build's. Bazel is not asked.
     support: full
 """
 
@@ -193,6 +244,21 @@ EXAMPLES = r"""
   headroom.tensorflow.tf_build:
     workspace: ~/headroom/source
     state: status
+
+- name: Start a build of your own, and come back to it later
+  headroom.tensorflow.tf_build:
+    workspace: ~/mylib
+    state: started
+    recipe: custom
+    targets: ["//:wheel"]
+    wheel_glob: bazel-bin/*.whl
+  register: started
+
+- name: Wait for that very build
+  headroom.tensorflow.tf_build:
+    workspace: ~/mylib
+    state: attached
+    request: "{{ started.request }}"
 """
 
 RETURN = r"""
@@ -200,8 +266,10 @@ status:
   description: V(absent), V(running), V(interrupted), V(succeeded), V(failed) or V(cancelled).
   returned: success
   type: str
+outcome: {description: The status in words. For a wheel it says how the check went., returned: success, type: str}
+request: {description: The identity of the settings and the files that are built., returned: once started, type: str}
 next_step: {description: What to run next in this status., returned: success, type: str}
-workspace: {description: The checkout's absolute path., returned: once started, type: str}
+workspace: {description: The checkout's absolute path., returned: success, type: str}
 delivery: {description: The variables for verifying the wheel., returned: with O(state=attached), type: dict}
 address: {description: The EC2 instance's new address., returned: if it changed during the wait, type: str}
 ram: {description: The host's RAM in bytes., returned: success, type: int}
@@ -225,120 +293,3 @@ build:
   type: dict
 more_swap: {description: Bytes of swap that might let it finish., returned: when failed, type: int}
 """
-
-from pathlib import Path
-from typing import Any
-
-from ansible.module_utils.basic import AnsibleModule
-
-from ansible_collections.headroom.tensorflow.plugins.module_utils import remote
-from ansible_collections.headroom.tensorflow.plugins.module_utils.build import control, identity, program, runners
-from ansible_collections.headroom.tensorflow.plugins.module_utils.build.delivery import read_delivery
-from ansible_collections.headroom.tensorflow.plugins.module_utils.build.request import (
-    as_stored,
-    make_spec_with_warnings,
-    resize_spec,
-)
-from ansible_collections.headroom.tensorflow.plugins.module_utils.entry import answer
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.settings import MEMORY_SETTINGS, argument_spec
-from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.releases import RECIPES
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.git import Git
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
-
-ARGUMENTS: dict[str, dict[str, Any]] = {
-    "workspace": {"type": "str", "required": True},
-    "state": {"choices": ["finished", "started", "resumed", "attached", "status", "cancelled"], "default": "finished"},
-    "runner": {"type": "str", "choices": ["auto", "systemd", "process", "slurm"], "default": "auto"},
-    "recipe": {"type": "str", "choices": RECIPES, "default": "tensorflow"},
-    "user": {"type": "str"},
-    "wheel_glob": {"type": "str"},
-    "bazel_mirror": {"type": "str"},
-    "distdir": {"type": "str"},
-    "repository_cache": {"type": "str"},
-    "disk_cache": {"type": "str"},
-    "targets": {"type": "list", "elements": "str", "default": []},
-    "tools": {"type": "list", "elements": "str", "default": []},
-    "flags": {"type": "list", "elements": "str", "default": []},
-    "configure": {"type": "list", "elements": "str", "default": []},
-    "package": {"type": "list", "elements": "str", "default": []},
-    "inputs": {"type": "list", "elements": "str", "default": []},
-    "spare_swap_paths": {"type": "list", "elements": "str", "default": []},
-    "slurm_options": {"type": "list", "elements": "str", "default": []},
-    "configure_answers": {"type": "dict", "default": {}},
-    "environment": {"type": "dict", "default": {}},
-    "delivery": {"type": "dict", "default": {}},
-    "settings": {"type": "dict", "default": {}},
-    **argument_spec(MEMORY_SETTINGS),
-    "cuda": {
-        "type": "dict",
-        "options": {
-            "capabilities": {"type": "raw"},
-            "version": {"type": "raw"},
-            "cudnn_version": {"type": "raw"},
-            "toolkit": {"type": "str"},
-            "cudnn": {"type": "str"},
-        },
-    },
-    "remote": {"type": "dict", "options": remote.OPTIONS},
-    "remote_headers": {"type": "list", "elements": "str", "no_log": True},
-    "bazel_mirror_credentials": {"type": "str", "no_log": True},
-    "probe": {"type": "bool", "default": True},
-    "cpu_flags": {"type": "str", "default": "auto"},
-    "python": {"type": "str", "default": "python3"},
-    "bazel": {"type": "str", "default": "bazel"},
-    "governor": {"type": "bool", "default": True},
-    "max_attempts": {"type": "int", "default": 6},
-    "min_free_disk": {"type": "str", "default": "512MiB"},
-    "progress_interval": {"type": "int", "default": 30},
-    "reconnect_timeout": {"type": "int", "default": 900},
-    "wait": {"type": "int", "default": 0},
-}
-
-
-def act(params: dict[str, Any], supervisor: bytes, check_mode: bool) -> dict[str, Any]:
-    """One short call. The action plugin does the waiting for `finished`."""
-    store = Store(Path(params["workspace"]).expanduser().resolve())
-    notes: list[str] = []
-    if params["state"] == "status":
-        changed = False
-    elif params["state"] == "cancelled":
-        changed = control.cancel(store, check_mode)
-    elif params["state"] == "attached":
-        return attach(store, params, supervisor, check_mode)
-    elif check_mode and not Git(store.workspace).commit():
-        changed = True
-    else:
-        if params["state"] == "resumed":
-            spec = resize_spec(store.read_spec(), params)
-        else:
-            spec, notes = make_spec_with_warnings(params, store.workspace)
-        changed = control.ensure_started(store, spec, runners.choose_runner(params["runner"]), supervisor, check_mode)
-    return {"changed": changed, "notes": notes, **control.report(store, params["wait"])}
-
-
-def attach(store: Store, params: dict[str, Any], supervisor: bytes, check_mode: bool) -> dict[str, Any]:
-    changed = False
-    found = control.observe(store)
-    if found.record and found.status == "interrupted":
-        runner = "slurm" if found.record.runner == "slurm" else runners.choose_runner(params["runner"])
-        changed = control.ensure_started(store, as_stored(store.read_spec()), runner, supervisor, check_mode)
-    result = {"changed": changed, **control.report(store)}
-    if result["status"] == "succeeded":
-        result["delivery"] = read_delivery(store, result["manifest"]["wheel"]["name"])
-    return result
-
-
-def main() -> None:
-    module = AnsibleModule(argument_spec=ARGUMENTS, supports_check_mode=True)
-
-    def act_as_user() -> dict[str, Any]:
-        may_start = module.params["state"] not in ("status", "cancelled") and not module.check_mode
-        supervisor = program.pack() if may_start else b""  # First: root's payload is out of the user's reach.
-        with identity.as_user(module.params["user"]):
-            return act(module.params, supervisor, module.check_mode)
-
-    answer(module, act_as_user)
-
-
-if __name__ == "__main__":
-    main()

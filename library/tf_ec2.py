@@ -41,7 +41,10 @@ options:
     choices: [x86_64, arm64]
     default: x86_64
   power_off: {description: Whether a new instance powers itself off when nothing needs it., type: bool, default: false}
-  idle_minutes: {description: How long it waits with no build and no controller., type: float, default: 15}
+  idle_minutes:
+    description: For how many minutes the instance waits, with no build and no controller, before it powers off.
+    type: float
+    default: 15
   lifetime_hours:
     description: The running time after which it powers off in any case. V(0) derives that from the build's estimate.
     type: float
@@ -70,8 +73,14 @@ options:
       - How a burstable type runs, and required for one. V(standard) is throttled, and V(unlimited) is billed extra.
     type: str
     choices: [standard, unlimited]
-  ssh_from: {description: The IPv4 ranges that may reach port 22., type: list, elements: str, default: []}
-  public_key: {description: A public key's file. By default the usual one in C(~/.ssh)., type: str}
+  ssh_from:
+    description: The IPv4 addresses or ranges that may reach the instance's SSH port. A launch requires at least one.
+    type: list
+    elements: str
+    default: []
+  public_key:
+    description: The file of the public SSH key for the login user. By default it is the usual one in C(~/.ssh).
+    type: str
   spot: {description: Whether to ask for a spot instance that stops when interrupted., type: bool, default: false}
   ubuntu:
     description: The LTS release of Ubuntu to launch. V(auto) takes the newest whose Python suits the build.
@@ -80,11 +89,18 @@ options:
   image:
     description: The ID of an image to launch in place of Canonical's Ubuntu.
     type: str
-  subnet: {description: A subnet's ID. By default EC2 chooses in the default VPC., type: str}
-  volume_gib: {description: The root volume's size. By default the plan decides. It never shrinks., type: int}
-  plan: {description: Options of M(headroom.tensorflow.tf_plan) that size the volume., type: dict, default: {}}
+  subnet:
+    description: The ID of the subnet to launch in. By default EC2 chooses one in the default VPC.
+    type: str
+  volume_gib:
+    description: The size of the root volume in GiB. By default the plan decides. A volume never shrinks.
+    type: int
+  plan:
+    description: The options of M(headroom.tensorflow.tf_plan), or the collection's variables, that describe the build.
+    type: dict
+    default: {}
   builds:
-    description: What M(headroom.tensorflow.tf_builds_info) found there. Terminating takes this or O(force).
+    description: The builds that the role C(tf_ec2) found on the instance. Terminating needs either this or O(force).
     type: list
     elements: dict
   artifacts:
@@ -102,12 +118,24 @@ attributes:
 """
 
 EXAMPLES = r"""
-- name: Launch a Graviton builder
+- name: Launch a builder
   delegate_to: localhost
   headroom.tensorflow.tf_ec2:
     state: launched
     type: m7g.xlarge
     ssh_from: [203.0.113.7/32]
+
+- name: Give the builder more memory
+  delegate_to: localhost
+  headroom.tensorflow.tf_ec2:
+    state: resized
+    type: m7i.xlarge
+
+- name: Terminate it, whatever is on it
+  delegate_to: localhost
+  headroom.tensorflow.tf_ec2:
+    state: terminated
+    force: true
 """
 
 RETURN = r"""

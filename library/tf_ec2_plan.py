@@ -12,15 +12,24 @@ description:
   - With boto3, a region and credentials it uses AWS's own prices, spot included. Otherwise it uses a dated table.
 author: The headroom maintainers (!UNKNOWN)
 options:
-  type: {description: The one type to plan. V(auto) compares several., type: str, default: auto}
+  type:
+    description: The one instance type to plan for. V(auto) compares several types, and recommends one.
+    type: str
+    default: auto
   architecture:
     description: The processor architecture of the types to compare.
     type: str
     choices: [x86_64, arm64]
     default: x86_64
-  max_hours: {description: The longest that the recommended type may take., type: float, default: 12}
+  max_hours:
+    description: The most hours that the build may take on the type that is recommended.
+    type: float
+    default: 12
   region: {description: The AWS region. By default it is that of the environment or the profile., type: str}
-  plan: {description: Options of M(headroom.tensorflow.tf_plan) that describe the build., type: dict, default: {}}
+  plan:
+    description: The options of M(headroom.tensorflow.tf_plan), or the collection's variables, that describe the build.
+    type: dict
+    default: {}
 attributes:
   check_mode:
     description: The module changes nothing.
@@ -33,6 +42,15 @@ EXAMPLES = r"""
     architecture: arm64
     plan: {recipe: tflite}
   register: compared
+
+- name: Find the cheapest type that builds TensorFlow within six hours
+  headroom.tensorflow.tf_ec2_plan:
+    max_hours: 6
+
+- name: See what one type would cost in Ireland
+  headroom.tensorflow.tf_ec2_plan:
+    type: c7i.4xlarge
+    region: eu-west-1
 """
 
 RETURN = r"""

@@ -45,6 +45,16 @@ EXAMPLES = r"""
   headroom.tensorflow.tf_host_info:
     work_dir: /mnt/build
   register: looked
+
+- name: Ask whether a certain Python works
+  headroom.tensorflow.tf_host_info:
+    python: python3.12
+  register: looked
+  failed_when: looked.host.python is none
+
+- name: Read the memory quickly, without measuring the build's folders
+  headroom.tensorflow.tf_host_info:
+    count_usage: false
 """
 
 RETURN = r"""
@@ -70,7 +80,7 @@ host:
     python:
       description: The C(path) and C(version) of O(python). It is null if that does not run.
       type: dict
-    pythons: {description: Each Python 3 on C(PATH)., type: list, elements: dict}
+    pythons: {description: Each Python 3 on C(PATH) except a version manager's shims., type: list, elements: dict}
     cpus: {description: Usable processors after affinity and cgroup quota., type: int}
     cpu_flags:
       description: The processor's features, from /proc/cpuinfo.
@@ -113,33 +123,14 @@ host:
     instance_type:
       description: The EC2 instance type. It is null outside EC2, and on Xen instances such as t2.
       type: str
-packages:
-  description: The names of the installed Debian packages, with spaces between them.
-  returned: success
-  type: str
-bazelisk_sha256:
-  description: The hash of the Bazelisk that the collection put in O(work_dir). It is empty if there is none.
-  returned: success
-  type: str
-venv:
-  description:
-    - The options with which M(headroom.tensorflow.tf_venv) would find nothing to do in O(venv_dir).
-    - It is empty if that venv is not ready.
-  returned: success
-  type: dict
 """
 
 from dataclasses import asdict
-from pathlib import Path
-from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.entry import answer
-from ansible_collections.headroom.tensorflow.plugins.module_utils.host.packages import read_installed
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.observe import observe
-from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import describe_if_ready
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.claims import hash_of_our_program
 
 ARGUMENTS = {
     "work_dir": {"type": "str", "default": "~/headroom"},
@@ -151,20 +142,9 @@ ARGUMENTS = {
 }
 
 
-def look(params: dict[str, Any]) -> dict[str, Any]:
-    facts = observe(**params)
-    return {
-        "changed": False,
-        "host": asdict(facts),
-        "packages": " ".join(sorted(read_installed())),
-        "bazelisk_sha256": hash_of_our_program(Path(facts.work.path), "bin/bazel"),
-        "venv": describe_if_ready(params["venv_dir"], params["python"]) if params["venv_dir"] else {},
-    }
-
-
 def main() -> None:
     module = AnsibleModule(argument_spec=ARGUMENTS, supports_check_mode=True)
-    answer(module, lambda: look(module.params))
+    answer(module, lambda: {"changed": False, "host": asdict(observe(**module.params))})
 
 
 if __name__ == "__main__":

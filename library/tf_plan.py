@@ -22,8 +22,14 @@ options:
     type: str
     choices: [tensorflow, tflite, custom]
     default: tensorflow
-  ref: {description: The tag or branch or commit to build., type: raw, default: v2.21.0}
-  folder: {description: A folder on the controller that is built in place of O(ref)., type: str, default: ""}
+  ref:
+    description: The tag, the branch or the commit to build. A tag of TensorFlow's tells the plan which release it is.
+    type: raw
+    default: v2.21.0
+  folder:
+    description: A folder on the controller that is built in place of O(ref). The release is read from its files.
+    type: str
+    default: ""
   version:
     description:
       - TensorFlow's version as the fetched source states it, such as V(2.14). It overrides what O(ref) suggests.
@@ -48,11 +54,17 @@ options:
     type: list
     elements: str
     default: []
-  earlier_cpu_hours: {description: The work that an earlier build of this recipe took. It sets the time., type: float}
+  earlier_cpu_hours:
+    description: The CPU hours that an earlier build of this recipe took. The estimate of the time starts from them.
+    type: float
   cuda:
     description: The CUDA settings, as M(headroom.tensorflow.tf_build) takes them.
     type: dict
-  swap: {description: V(auto) or V(never) or the size of our swapfile., type: raw, default: auto}
+  swap:
+    description:
+      - V(auto) adds swap only if the build needs it, and V(never) adds none. A size asks for a swapfile of that size.
+    type: raw
+    default: auto
   remote:
     description: The settings for a remote cache or executor, as M(headroom.tensorflow.tf_build) takes them.
     type: dict
@@ -76,6 +88,19 @@ EXAMPLES = r"""
     host: "{{ looked.host }}"
     swap: never
   register: planned
+
+- name: Plan TensorFlow Lite within 2 GiB
+  headroom.tensorflow.tf_plan:
+    host: "{{ looked.host }}"
+    recipe: tflite
+    memory_limit: 2GiB
+
+- name: Plan with the play's variables, and fail where the build cannot work
+  headroom.tensorflow.tf_plan:
+    host: "{{ looked.host }}"
+    settings: "{{ lookup('headroom.tensorflow.settings') }}"
+  register: planned
+  failed_when: planned.plan.blockers | length > 0
 """
 
 RETURN = r"""

@@ -27,6 +27,15 @@ EXAMPLES = r"""
 - name: Fail if some swap would be gone after a reboot
   ansible.builtin.assert:
     that: swap.areas | rejectattr('persistent') | length == 0
+
+- name: Look without root, which tells all but who made each file
+  headroom.tensorflow.tf_swap_info:
+  register: swap
+
+- name: Fail on a host that has no swap
+  headroom.tensorflow.tf_swap_info:
+  register: swap
+  failed_when: swap.areas | length == 0
 """
 
 RETURN = r"""

@@ -36,6 +36,16 @@ EXAMPLES = r"""
   headroom.tensorflow.tf_swap_tuning:
     swappiness: 10
     zswap: true
+
+- name: Change the swappiness, and leave zswap alone
+  become: true
+  headroom.tensorflow.tf_swap_tuning:
+    swappiness: 100
+
+- name: Bring back the values that the host had before
+  become: true
+  headroom.tensorflow.tf_swap_tuning:
+    state: absent
 """
 
 RETURN = r"""

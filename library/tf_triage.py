@@ -52,6 +52,11 @@ EXAMPLES = r"""
 - name: Look for a memory kill in the last six hours
   headroom.tensorflow.tf_triage:
     since: 6h
+
+- name: Read a log that came from another host
+  headroom.tensorflow.tf_triage:
+    log: /tmp/their-build.log.gz
+    journal: false
 """
 
 RETURN = r"""

@@ -12,6 +12,7 @@ description:
   - Then imports it from an empty folder, checks that the import came from this wheel, and runs O(code).
   - Removes any other distribution of TensorFlow when it installs one, since they share a folder.
   - All this is done in a hard-linked copy beside the venv, which takes its place once the check has passed.
+  - For a wheel that M(headroom.tensorflow.tf_build) keeps, the check and its outcome are written into the manifest.
 author: The headroom maintainers (!UNKNOWN)
 options:
   wheel:
@@ -34,7 +35,14 @@ options:
     description: The name of a package in the wheel. The check imports it, and makes sure that it comes from the wheel.
     type: str
     required: true
-  code: {description: Python that computes with the package and raises if the result is wrong., type: str, default: ""}
+  code:
+    description: Python code that computes with the package, and raises an exception if the result is wrong.
+    type: str
+    default: ""
+  request:
+    description: The C(request) that M(headroom.tensorflow.tf_build) returned. A wheel of any other is refused.
+    type: str
+    default: ""
 attributes:
   check_mode:
     description: Compares the venv with the wheel, and runs nothing.
@@ -48,6 +56,20 @@ EXAMPLES = r"""
     venv: ~/headroom/venv
     import_name: tensorflow
     code: import tensorflow as tf; assert int(tf.add(2, 3)) == 5
+
+- name: Install the official wheel in its place
+  headroom.tensorflow.tf_wheel:
+    official: tensorflow-cpu==2.21.0
+    venv: ~/headroom/venv
+    import_name: tensorflow
+
+- name: Install a wheel of your own, with a package that its check needs
+  headroom.tensorflow.tf_wheel:
+    wheel: /srv/wheels/mylib-1.0-py3-none-any.whl
+    packages: [numpy]
+    venv: ~/mylib-venv
+    import_name: mylib
+    code: import mylib, numpy; assert mylib.total(numpy.ones(3)) == 3
 """
 
 RETURN = r"""
@@ -56,6 +78,7 @@ output: {description: What O(code) printed., returned: success, type: str}
 """
 
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from ansible.module_utils.basic import AnsibleModule
@@ -65,8 +88,8 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environme
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.install import (
     Check,
     install_official,
-    install_wheel,
 )
+from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.verdict import verify_wheel
 
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "wheel": {"type": "str"},
@@ -75,13 +98,15 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "venv": {"type": "str", "required": True},
     "import_name": {"type": "str", "required": True},
     "code": {"type": "str", "default": ""},
+    "request": {"type": "str", "default": ""},
 }
 
 
 def act(params: dict[str, Any], check_mode: bool) -> dict[str, Any]:
-    install = install_official if params["official"] else install_wheel
-    source, check = params["official"] or params["wheel"], Check(params["import_name"], params["code"])
-    return asdict(install(source, params["packages"], Venv(params["venv"]), check, check_mode))
+    check, packages = Check(params["import_name"], params["code"]), params["packages"]
+    if params["official"]:
+        return asdict(install_official(params["official"], packages, Venv(params["venv"]), check, check_mode))
+    return asdict(verify_wheel(Path(params["wheel"]), params["venv"], [check], packages, check_mode, params["request"]))
 
 
 def main() -> None:

@@ -15,7 +15,7 @@
       ansible.builtin.import_role:
         name: headroom.tensorflow.tf_ec2
         tasks_from: survey
-      when: not tf_ec2_force | bool
+      when: not hostvars.localhost.__tf.ec2_force
       # A host that cannot be asked gives no list of builds, and is then left alone.
       ignore_errors: true # noqa: ignore-errors
       ignore_unreachable: true

@@ -12,8 +12,8 @@
         - name: Note the success
           ansible.builtin.set_fact:
             tf_outcome: >-
-              {{ ('would install' if ansible_check_mode else 'installed') if tf_verified is changed else 'has' }}
-              {{ tf_fit.wheel | basename }}
+              {{ ('would install' if ansible_check_mode else 'installed') if __tf_done is changed else 'has' }}
+              {{ __tf_done.name }}
       rescue:
         - name: Note the failure
           ansible.builtin.set_fact:

@@ -8,7 +8,7 @@
         - name: Plan for the host
           ansible.builtin.include_role:
             name: headroom.tensorflow.tf_plan
-            public: true
+            tasks_from: whole
           vars:
             tf_plan_only: true
           when: groups['all'] | length > 0

@@ -6,3 +6,4 @@
     - name: Build the wheel from source
       ansible.builtin.import_role:
         name: headroom.tensorflow.tf_from_source
+        rolespec_validate: false

@@ -141,7 +141,7 @@ def gate(path):
 def module_arguments(workspace, **changes):
     """tf_build's options for a checkout of this workspace."""
     recipe = {"recipe": "custom", "targets": ["//:wheel"], "wheel_glob": "bazel-bin/*.whl"}
-    return {"workspace": str(workspace), **recipe, "heap": "256MiB", "progress_interval": 5, **changes}
+    return {"workspace": str(workspace), **recipe, "heap": "256MiB", "progress_interval": 5, "keep_warm": 0, **changes}
 
 
 COMMIT_ALL = "git init -q && git add -A && git -c user.name=test -c user.email= commit -q --allow-empty -m test"

@@ -11,6 +11,12 @@
       changed_when: false
       failed_when: tf_total.stdout != "3"
 
+    - name: End the warm Bazel server
+      ansible.builtin.include_role:
+        name: headroom.tensorflow.tf_build_status
+      vars:
+        tf_build_cancel: true
+
     - name: Look for files that the login user does not own, and for a Bazel server
       ansible.builtin.shell:
         cmd: find ~/headroom ! -user "$(id -un)"; grep -las 'A-server[.]jar' /proc/[0-9]*/cmdline; true

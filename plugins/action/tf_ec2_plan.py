@@ -11,11 +11,12 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.choices im
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.cloud import describe_type, error_code
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.prices import PRICING_REGION, Prices, ask_prices
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils.action import Action
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.aws import client_if_configured, configured_region
-from ansible_collections.headroom.tensorflow.plugins.plugin_utils.decision import Decision
 
 
-class ActionModule(Decision):
+class ActionModule(Action):
+    _requires_connection = False
     ARGUMENTS: ClassVar = {
         "type": {"type": "str", "default": "auto"},
         "architecture": {"type": "str", "choices": ["x86_64", "arm64"], "default": "x86_64"},
@@ -24,7 +25,7 @@ class ActionModule(Decision):
         "plan": {"type": "dict", "default": {}},
     }
 
-    def decide(self, args: dict[str, Any]) -> dict[str, Any]:
+    def act(self, args: dict[str, Any]) -> dict[str, Any]:
         options = parse_wishes(args["plan"])
         ec2 = client_if_configured("ec2", args["region"] or configured_region())
         is_auto = args["type"] == "auto"

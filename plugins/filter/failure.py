@@ -39,24 +39,26 @@ _MAX_STREAM = 32 * 1024
 def failure(result: Mapping[str, Any], task: Mapping[str, Any]) -> dict[str, str]:
     if task.get("no_log") or result.get("_ansible_no_log"):
         return {"summary": "The task's output is hidden by no_log.", "output": ""}
-    result = _first_failed_item(result)
+    # A package module's `results` holds strings, and a loop's holds results.
+    items = [item for item in result.get("results") or () if isinstance(item, Mapping) and item.get("failed")]
+    told = [_read(item, task) for item in items or [result]]
+    # The host can be asked about one failure. Of several, each is told from what it printed.
+    return {
+        "summary": "\n".join(each["summary"] for each in told),
+        "output": told[0]["output"] if len(told) == 1 else "",
+    }
+
+
+def _read(result: Mapping[str, Any], task: Mapping[str, Any]) -> dict[str, str]:
     if result.get("summary"):
         return {"summary": str(result["summary"]), "output": ""}
     if _is_refusal(result, task):
         return {"summary": redact(str(result.get("msg", ""))), "output": ""}
-    if from_a_filter := re.search(r"headroom: (The .*)", str(result.get("msg", ""))):  # Ansible adds its own words.
-        return {"summary": from_a_filter[1], "output": ""}
     # Imported late: Ansible loads this file for any filter of ours, and compiling the rules takes a while.
     from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.diagnose import diagnose_output, render
 
     output = _output(result)
     return {"summary": render(diagnose_output(output, journal=False)), "output": output}
-
-
-def _first_failed_item(result: Mapping[str, Any]) -> Mapping[str, Any]:
-    # A package module's `results` holds strings, a loop's holds results.
-    items = (item for item in result.get("results") or () if isinstance(item, Mapping))
-    return next((item for item in items if item.get("failed")), result)
 
 
 def _is_refusal(result: Mapping[str, Any], task: Mapping[str, Any]) -> bool:

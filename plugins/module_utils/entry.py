@@ -6,7 +6,7 @@ from typing import Any, Callable, Mapping
 
 from ansible.module_utils.basic import AnsibleModule
 
-from .errors import Refusal
+from .errors import Refusal, internal_error
 
 
 def answer(
@@ -21,6 +21,10 @@ def answer(
         module.fail_json(**refusal.as_failure(), **after_refusal(refusal))
     except OSError as error:
         module.fail_json(msg=f"The host refused a file operation: {error}.", reason="os_error", stderr=str(error))
+    except Exception as error:
+        module.fail_json(**internal_error(error).as_failure())
     for warning in result.pop("warnings", ()):
         module.warn(warning)
+    if result.pop("failed", False):
+        module.fail_json(**result)
     module.exit_json(**result)

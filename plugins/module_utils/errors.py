@@ -17,3 +17,16 @@ class Refusal(Exception):
     def as_failure(self) -> dict[str, Any]:
         """The fields of a failed task's result."""
         return {"msg": printable(str(self)), "reason": self.reason}
+
+
+def internal_error(error: Exception) -> Refusal:
+    """The error's own text is left out, since it might repeat a secret."""
+    place = error.__traceback__
+    while place and place.tb_next:
+        place = place.tb_next
+    where = f" in {place.tb_frame.f_code.co_filename.rpartition('/')[2]}, line {place.tb_lineno}" if place else ""
+    return Refusal(
+        "internal_error",
+        f"headroom met a fault of its own ({type(error).__name__}{where}). Your build and its files were kept. "
+        "Please report this message, with the settings that you used.",
+    )

@@ -1,10 +1,11 @@
-"""Hashes of files of any size."""
+"""Hashes of files of any size, and of plain data."""
 
 from __future__ import annotations
 
 import hashlib
+import json
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from .sizes import MIB
 
@@ -19,3 +20,7 @@ def sha256_of_stream(file: IO[bytes]) -> str:
     while block := file.read(MIB):
         digest.update(block)
     return digest.hexdigest()
+
+
+def sha256_of_json(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, sort_keys=True).encode()).hexdigest()

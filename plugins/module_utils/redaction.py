@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
+from typing import Iterable
 
 MAX_QUOTE = 240
 
 _SECRETS = re.compile(
-    r"""(://)[^/\s]{1,2000}(?=@)                                           # a URL's user and password
+    r"""(://)(?:[^/\s:\[]{0,200}:(?!\d*/)\S{1,2000}|[^/\s]{1,2000})(?=@)   # a URL's user and password
       | (\b(?:bearer\ |authorization["']?[:=]\ ?["']?(?:\w+\ )?))[^\s"']+
       | ((?:token|secret|passw(?:or)?d|[_-]key|apikey|signature|[?&]sig|[?&]key|credentials?)
             (?:=|["']:\ ?))(?:"[^"]*"|'[^']*'|[^\s&"']+)
@@ -20,6 +21,13 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 def redact(text: str) -> str:
     return _SECRETS.sub(lambda secret: "".join(secret.groups("")) + "***", text)
+
+
+def mask(text: str, secrets: Iterable[str]) -> str:
+    """Hide the secrets that are known, in whatever words they stand, and then those that look like secrets."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        text = text.replace(secret, "***")
+    return "".join(map(redact, text.splitlines(keepends=True)))
 
 
 def quote(line: str) -> str:

@@ -8,15 +8,6 @@ from typing import Any, Mapping, Sequence
 
 from .errors import Refusal
 
-OPTIONS: dict[str, dict[str, Any]] = {
-    "cache": {"type": "str", "default": ""},
-    "executor": {"type": "str", "default": ""},
-    "instance": {"type": "str", "default": ""},
-    "upload": {"type": "bool", "default": True},
-    "properties": {"type": "dict", "default": {}},
-    "jobs": {"type": "int", "default": 32},
-}
-MOST_JOBS = 2048
 _SCHEMES = {"cache": ("http", "https", "grpc", "grpcs"), "executor": ("grpc", "grpcs")}
 
 
@@ -30,18 +21,12 @@ class Remote:
     jobs: int = 0  # actions at once on other machines
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any] | None) -> Remote:
-        if not given:
-            return cls()
+    def checked(cls, **given: Any) -> Remote:
         for name in _SCHEMES:
             _check_url(name, given[name])
-        if not given["executor"]:
-            return cls(**{**given, "jobs": 0})
-        if given["cache"].startswith("http"):
+        if given["executor"] and given["cache"].startswith("http"):
             raise Refusal("invalid_remote", "Bazel cannot join an HTTP cache to an executor. Drop tf_remote_cache.")
-        if not 1 <= given["jobs"] <= MOST_JOBS:
-            raise Refusal("invalid_remote", f"tf_remote_jobs is {given['jobs']}. Give 1 to {MOST_JOBS}.")
-        return cls(**given)
+        return cls(**{**given, "jobs": given["jobs"] if given["executor"] else 0})
 
     def flags(self) -> list[str]:
         places = {"cache": self.cache, "executor": self.executor, "instance_name": self.instance}
@@ -54,15 +39,15 @@ class Remote:
         return flags
 
 
-def credentials_rc(headers: Sequence[str]) -> str:
-    """The rc file that sends each NAME=VALUE as a header. Unlike a command line, only its owner can read it."""
+def credentials_rc(headers: Sequence[str], flags: Sequence[str] = ()) -> str:
+    """The rc file with these flags, which sends each NAME=VALUE as a header. Only its owner can read it."""
     if not all(re.fullmatch(r"[A-Za-z0-9_.-]+=[ -~]+", header) for header in headers):
         raise Refusal(
             "invalid_remote", "Each of tf_remote_headers needs a plain name, and one line of ASCII for its value."
         )
     # Unlike a shell, Bazel heeds a backslash inside any quotes.
-    escaped = (re.sub(r'["\\]', r"\\\g<0>", header) for header in headers)
-    return "".join(f'build "--remote_header={header}"\n' for header in escaped)
+    lines = (re.sub(r'["\\]', r"\\\g<0>", flag) for flag in (*(f"--remote_header={line}" for line in headers), *flags))
+    return "".join(f'build "{line}"\n' for line in lines)
 
 
 def _check_url(name: str, url: str) -> None:

@@ -2,15 +2,29 @@
 
 from __future__ import annotations
 
-import base64
+import fcntl
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.record import Sample, parse_samples
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.hours import earlier_cpu_hours
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.schema import Settings
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.folder import RESULTS_MARK
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.durable import open_folder
 
 FAILURE_FILES = ("failed-build.log", "failed-build.html")
+
+
+@contextmanager
+def receiving_in(folder: Path) -> Iterator[None]:
+    """Runs take turns at the folder. git is told to ignore it, so that results are never sent back as source."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with open_folder(str(folder)) as descriptor:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        with suppress(FileExistsError), (folder / ".gitignore").open("x") as file:
+            file.write(RESULTS_MARK)
+        yield
 
 
 def set_aside(paths: Iterable[Path]) -> Path | None:
@@ -28,6 +42,9 @@ def set_aside(paths: Iterable[Path]) -> Path | None:
     return folder
 
 
-def fetch_samples(action: Any, path: str, task_vars: dict[str, Any] | None) -> list[Sample]:
-    answer = action._execute_module("ansible.builtin.slurp", {"src": path}, task_vars=task_vars)
-    return parse_samples(base64.b64decode(answer.get("content", "")).decode(errors="replace"))
+def artifacts_folder(settings: Settings) -> Path:
+    return Path(settings.artifacts_dir).expanduser().resolve()
+
+
+def earlier_work(settings: Settings) -> float | None:
+    return earlier_cpu_hours(artifacts_folder(settings), settings.recipe, settings.build_targets)

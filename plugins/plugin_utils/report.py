@@ -14,6 +14,7 @@ import jinja2
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import describe_host
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB, MIB, format_rounded
 from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.progress import duration
+from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.verdict import failed_check, is_verified
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.record import Sample
 
 WIDTH, HEIGHT = 800, 240
@@ -102,7 +103,21 @@ def advice_for_next_time(build: Mapping[str, Any], architecture: str) -> tuple[s
 
 def render(manifest: Mapping[str, Any], samples: Sequence[Sample], host: str) -> str:
     advice, variables = advice_for_next_time(manifest["build"], manifest["needs"]["architecture"])
-    return _render(samples, host, {**manifest, "failure": "", "advice": advice, "variables": variables})
+    return _render(
+        samples, host, {**manifest, **_verdict(manifest), "failure": "", "advice": advice, "variables": variables}
+    )
+
+
+def _verdict(manifest: Mapping[str, Any]) -> dict[str, str]:
+    if failed := failed_check(manifest):
+        return {
+            "verdict": "The wheel was built, but it failed its check. Do not use it.",
+            "check_output": failed["output"],
+        }
+    verdict = (
+        "The wheel passed its check." if is_verified(manifest) else "The wheel was built, and has not been checked."
+    )
+    return {"verdict": verdict, "check_output": ""}
 
 
 def render_failure(status: Mapping[str, Any], samples: Sequence[Sample], host: str) -> str:

@@ -68,6 +68,7 @@ class Project:
     def __init__(self, folder):
         self.folder, self.upstream, self.work = folder, folder / "upstream", folder / "work"
         self.checkout, self.state = self.work / "source", self.work / "source.build"
+        self.tree = self.work / "source.tree"
         self.gate = folder / "gate"
         self.older_processes = set(psutil.process_iter())
         self.variables = {
@@ -79,6 +80,7 @@ class Project:
             "tf_verify_import": "demo",
             "tf_bazel_heap": "256MiB",
             "tf_disk_needed": "100MiB",
+            "tf_keep_warm": 600,
         }
         write_files(folder, {"gate": GATE})
         shell("git init -q -b main upstream", folder)
@@ -102,11 +104,39 @@ class Project:
         write_files(self.upstream, files)
         shell(f"{script}; git add --all; git commit -q --allow-empty -m {tag}; git tag -f {tag}", self.upstream)
 
+    def use_scripts(self, *tags):
+        """A configure and a package step that write in the tree, and that wait at gates of their names."""
+        scripts = {
+            "configure": script("echo configured >generated.cfg", f"{self.gate} configure"),
+            "package": script(
+                "mkdir -p dist",
+                f"{self.gate} package",
+                "cp -f bazel-bin/demo-$(cut -d'\"' -f2 version.bzl)-*.whl dist",
+                "echo stamped >>same.txt",
+            ),
+        }
+        for tag in tags or ["v1"]:
+            shell(f"git checkout -q {tag}", self.upstream)
+            self.release(tag, scripts)
+        self.variables.update(
+            tf_configure_command=["./configure"], tf_package_command=["./package"], tf_wheel_glob="dist/*.whl"
+        )
+
+    def add_rule(self, rule, files=None):
+        """A rule whose output made.txt goes into the wheel, at the tag v3."""
+        build = (self.upstream / "BUILD").read_text().replace('"flavour.txt"],\n', '"flavour.txt", "made.txt"],\n')
+        self.release("v3", {"BUILD": f"{build}\n{rule}\n", **(files or {})})
+        self.variables["tf_source_ref"] = "v3"
+
     def commit_of(self, tag):
         return shell(f"git rev-parse {tag}", self.upstream)
 
     def start(self, *cli, playbook="small-ec2-build", env=None, root=REPOSITORY, **variables):
-        options = {"playbook": f"playbooks/{playbook}.yml", "env": env, "root": root}
+        options = {
+            "playbook": playbook if isinstance(playbook, Path) else f"playbooks/{playbook}.yml",
+            "env": env,
+            "root": root,
+        }
         return start_playbook(self.folder, {**self.variables, **variables}, *cli, **options)
 
     def run(self, *cli, **variables):
@@ -147,7 +177,7 @@ class Project:
         found = []
         for process in set(psutil.process_iter()) - self.older_processes:
             with suppress(psutil.Error):
-                if Path(process.cwd()).is_relative_to(self.work):
+                if Path(process.cwd()).is_relative_to(self.folder):
                     found.append(process)
         return found
 

@@ -4,9 +4,9 @@ import random
 import shutil
 import subprocess
 
-from tests.chain.project import script, shell, write_files
+from tests.chain.project import Delivery, script, shell, write_files
 from tests.lab import bazel_tool
-from tests.local.controller import diagnosis, wait_until
+from tests.local.controller import diagnosis, finish, wait_until
 
 # Two differ between the refs, so an edit of them can be in the way of a change of ref.
 WHEEL_INPUTS = ["same.txt", "early.in", "which.txt", "new_in_v2.txt", "ignored.txt", "notes/deep.txt"]
@@ -14,25 +14,35 @@ WHEEL_INPUTS = ["same.txt", "early.in", "which.txt", "new_in_v2.txt", "ignored.t
 EDITABLE = [*WHEEL_INPUTS, "bazel-mine.cfg"]
 DIFFER_BETWEEN_REFS = {"which.txt", "new_in_v2.txt"}
 ACTIONS = ["change_ref", "edit", "undo", "change_flag", "interrupt", "clean_up"]
-CONFIGURE = script("echo configured >generated.cfg")
+ACTIONS += ["edit_during_a_step", "second_controller", "move_branch", "change_outside", "change_compiler"]
+STEPS = ["configure", "build", "built", "package"]
+READS_OUTSIDE = 'genrule(name = "made", srcs = ["outside.link"], outs = ["made.txt"], cmd = "(cat $<; $$CC) >$@")'
 
 
 class User:
     """Keeps its own account of the inputs, and never reads them back from the checkout."""
 
     def __init__(self, project, seed):
-        self.project, self.random = project, random.Random(seed)
+        self.project, self.random, self.seed = project, random.Random(seed), seed
         self.ref, self.flavour, self.edits = "a", "plain", {}
-        for tag, base in (("a", "v1"), ("b", "v2")):
-            shell(f"git checkout -q {base}", project.upstream)
-            project.release(tag, {"configure": CONFIGURE})
-        project.variables.update(tf_configure_command=["./configure"])
+        self.compiler = project.folder / "cc"
+        self.change_outside()
+        self.change_compiler()
+        for branch, base in (("a", "v1"), ("b", "v2")):
+            shell(f"git checkout -q {base}; ln -s {project.folder}/outside outside.link", project.upstream)
+            project.add_rule(READS_OUTSIDE)
+            project.use_scripts("v3")
+            shell(f"git checkout -qb {branch}", project.upstream)
+        project.variables.update(tf_build_env={"CC": str(self.compiler)}, tf_probe_compiler=False)
 
     def play(self, length):
         self.check()
-        actions = []
-        while len(actions) < length:  # Every action comes once before any comes again.
-            actions += self.random.sample(ACTIONS, len(ACTIONS))
+        # Every action comes once before any comes again, and short sequences with seeds in a row share them out.
+        rounds = random.Random(0)
+        actions = [
+            action for _ in range(self.seed * length + length) for action in rounds.sample(ACTIONS, len(ACTIONS))
+        ]
+        actions = actions[self.seed * length :]
         for action in actions[:length]:
             print(f"{action}, with {self.ref}, {self.flavour} and {self.edits}")
             getattr(self, action)()
@@ -67,20 +77,54 @@ class User:
 
     def interrupt(self):
         """An edit is being built when the build is killed or cancelled. It may then be undone."""
-        project, gate = self.project, self.random.choice(["build", "built"])
-        self.edit(among=WHEEL_INPUTS)
-        project.hold(gate)
-        playbook = project.start(**self.settings())
-        project.wait_for(gate, playbook)
+        project, (playbook, step, _) = self.project, self.start_until_a_step()
         if self.random.random() < 0.5:
             project.kill_everything(playbook)
         else:
             assert project.run(playbook="build-cancel").returncode == 0
             playbook.communicate()
-        project.let_go(gate)
+        project.let_go(step)
         wait_until(lambda: not project.processes())
         if self.random.random() < 0.5:
             self.undo()
+
+    def start_until_a_step(self):
+        """Gives the playbook, the step at which it waits, and the wheel that it must deliver."""
+        self.edit(among=WHEEL_INPUTS)
+        step, expected = self.random.choice(STEPS), self.clean_build()
+        self.project.hold(step)
+        playbook = self.project.start(**self.settings())
+        self.project.wait_for(step, playbook)
+        return playbook, step, expected
+
+    def edit_during_a_step(self):
+        playbook, step, expected = self.start_until_a_step()
+        self.edit()
+        self.project.let_go(step)
+        assert Delivery(finish(playbook)).content == expected
+
+    def second_controller(self):
+        playbook, step, expected = self.start_until_a_step()
+        others = [
+            {"tf_source_ref": "v2"},
+            {"tf_build_flags": ["--define=flavour=other"]},
+            {"tf_venv_packages": ["six"]},
+        ]
+        assert (
+            "nothing was changed" in self.project.refusal(**{**self.settings(), **self.random.choice(others)}).lower()
+        )
+        self.project.let_go(step)
+        assert Delivery(finish(playbook)).content == expected
+
+    def move_branch(self):
+        script = f"git checkout -q {self.ref}; echo {self.random.random()} >moved.txt; git add .; git commit -qm moved"
+        shell(script, self.project.upstream)
+
+    def change_outside(self):
+        write_files(self.project.folder, {"outside": str(self.random.random())})
+
+    def change_compiler(self):
+        write_files(self.project.folder, {self.compiler.name: script(f"echo {self.random.random()}")})
 
     def clean_up(self):
         self.project.clean_up(tf_cleanup_wheel=self.random.random() < 0.5, tf_cleanup_venv=self.random.random() < 0.5)
@@ -100,7 +144,7 @@ class User:
         folder = self.project.folder / "clean"
         shutil.rmtree(folder, ignore_errors=True)
         folder.mkdir()
-        shell(f"git -C {self.project.upstream} archive {self.ref} | tar -x; ./configure", folder)
+        shell(f"git -C {self.project.upstream} archive {self.ref} | tar -x; echo configured >generated.cfg", folder)
         write_files(folder, self.edits)
         bazel = [
             bazel_tool().bazel,
@@ -108,7 +152,7 @@ class User:
             f"--output_user_root={self.project.folder}/clean-{self.random.random()}",
         ]
         subprocess.run(
-            [*bazel, "build", f"--define=flavour={self.flavour}", "//:wheel"],
+            [*bazel, "build", f"--define=flavour={self.flavour}", f"--action_env=CC={self.compiler}", "//:wheel"],
             cwd=folder,
             check=True,
             capture_output=True,

@@ -1,9 +1,10 @@
 """What a user sees: quiet runs, one diagnosis, and coming back to a build with no settings."""
 
+import json
 import os
 import re
 
-from tests.chain.project import Delivery, write_files
+from tests.chain.project import Delivery, script, write_files
 from tests.local.controller import finish, run_playbook, start_playbook
 
 
@@ -26,7 +27,7 @@ def test_a_build_is_followed_and_finished_with_no_settings(project):
     said = project.refusal(tf_build_flags=["--define=flavour=other"], tf_build_env={"TOKEN": "second-canary"})
     assert "tf_build_flags now has --define=flavour=other. tf_build_env differs in TOKEN." in said
     assert "canary" not in said
-    assert "It builds v1, and tf_source_ref is now v2" in project.refusal(tf_source_ref="v2")
+    assert "tf_source_ref was v1, and is now v2" in project.refusal(tf_source_ref="v2")
 
     laptop = from_another_laptop(project)
     following = start_playbook(*laptop, "-e", "tf_log_follow=true", playbook="playbooks/build-log.yml")
@@ -43,7 +44,7 @@ def test_a_build_is_followed_and_finished_with_no_settings(project):
 
 def test_attaching_resumes_an_interrupted_build_and_says_when_there_is_none(project):
     nothing = run_playbook(*from_another_laptop(project), playbook="playbooks/build-attach.yml")
-    assert (nothing.returncode != 0, "This host has no build" in nothing.stdout) == (True, True)
+    assert (nothing.returncode != 0, "There is no build in" in nothing.stdout) == (True, True)
     project.hold("build")
     started = project.start()
     project.wait_for("build", started)
@@ -75,3 +76,22 @@ def test_runs_are_quiet_a_failure_is_told_once_and_nothing_earlier_is_lost(proje
     (kept,) = home.glob("earlier/*/*.whl")
     assert (kept.read_bytes(), len(os.listdir(kept.parent))) == (first.content, 3)
     assert not list(home.glob("failed-build.*"))
+
+
+def test_a_run_with_nothing_to_do_is_short_under_ansibles_own_callback(project):
+    project.build()
+    for keep_warm in (0, 0):  # With a warm Bazel, and then without.
+        again = project.build(env={"ANSIBLE_STDOUT_CALLBACK": "default"}, tf_keep_warm=keep_warm)
+        assert (again.changed, len(again.output.splitlines()) < 60) == (False, True), again.output
+
+
+def test_a_long_log_comes_home_whole_and_a_new_run_counts_from_nothing(project):
+    project.release("v3", {"configure": script("echo first line", "seq 1500000", "sleep 6", "false")})
+    project.variables.update(tf_source_ref="v3", tf_configure_command=["./configure"])
+    project.refusal()
+    lines = (project.folder / "artifacts/localhost/failed-build.log").read_text().splitlines()
+    assert lines[lines.index("first line") + 1 :][:1500000] == [str(number) for number in range(1, 1500001)]
+    started = json.loads((project.state / "record.json").read_text())["started"]
+    project.refusal()
+    record = json.loads((project.state / "record.json").read_text())
+    assert (record["started"] > started + 6, len(record["attempts"])) == (True, 1)

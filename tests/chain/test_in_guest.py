@@ -9,14 +9,12 @@ from tests.chain.project import shell
 from tests.lab import COMPILERS, boot
 from tests.lab.image import USER, ssh_key
 from tests.local.controller import wait_until
-from tests.released import FROZEN
-
-PLAN_AND_ADD_SWAP = "- {hosts: all, gather_facts: false, roles: [headroom.tensorflow.tf_planned_swap]}"
+from tests.released import FROZEN, SECOND_RELEASE
 
 
 @pytest.fixture(scope="module")
 def guest():
-    with boot(packages=COMPILERS, spare_disks_gib=[1]) as guest:
+    with boot(memory_mib=2048, packages=COMPILERS, spare_disks_gib=[1]) as guest:
         yield guest
 
 
@@ -25,7 +23,7 @@ def succeeds(done):
     return " ".join(done.stdout.split())
 
 
-def test_only_a_builds_swap_is_resized_and_removed(guest, tmp_path):
+def test_only_a_builds_swap_is_resized_and_removed(guest):
     def swap_lines():
         return guest.run("grep swapfile /etc/fstab").stdout.splitlines()
 
@@ -36,11 +34,29 @@ def test_only_a_builds_swap_is_resized_and_removed(guest, tmp_path):
     users = swap_lines()
     assert users[0] == "/swapfile none swap sw,pri=10,nofail 0 0"
 
-    playbook = tmp_path / "swap.yml"
-    playbook.write_text(PLAN_AND_ADD_SWAP)
+    # This build fails at its fetch, once it has added its swap.
+    build = {
+        "tf_recipe": "custom",
+        "tf_build_targets": ["//:a"],
+        "tf_wheel_glob": "*",
+        "tf_bazel": "true",
+        "tf_disk_needed": "100MiB",
+    }
+    build.update(tf_source_repo="/nonexistent", tf_compile_memory="64MiB", tf_build_env={"TOKEN": "journal-canary"})
     for size in ("32MiB", "48MiB"):
-        succeeds(guest.playbook(playbook, {"tf_recipe": "custom", "tf_swap": size, "tf_compile_memory": "64MiB"}))
+        assert "could not fetch" in guest.playbook("playbooks/small-ec2-build.yml", {**build, "tf_swap": size}).stdout
         assert swap_lines() == [*users, "/swapfile.4 none swap sw 0 0"]
+    journal = guest.run("journalctl --no-pager").stdout
+    assert ("tf_chain" in journal, "journal-canary" in journal) == (True, False)
+
+    guest.put(FROZEN.with_name(SECOND_RELEASE) / "unit/running-record.json", "record.json", root=False)
+    guest.run(
+        "mkdir -p elsewhere/source.build; cd elsewhere/source.build; mv ~/record.json .; touch run.lock", root=False
+    )
+    assert "Kept /swapfile.4: the unfinished build in /home/builder/elsewhere/source" in succeeds(
+        guest.playbook("playbooks/cleanup.yml")
+    )
+    guest.run("rm -r elsewhere", root=False)
     said = succeeds(guest.playbook("playbooks/cleanup.yml"))
     assert "Removed /swapfile.4 Kept /swapfile: it was not added for a build" in said
     assert swap_lines() == users
@@ -54,6 +70,12 @@ def test_only_a_builds_swap_is_resized_and_removed(guest, tmp_path):
     assert guest.module("tf_swapfile", {"path": "/swapfile.3", "size": "16MiB", "purpose": "build"})["changed"]
     assert guest.module("tf_swapfile", {"path": "/swapfile.3"})["actions"] == ["make_permanent /swapfile.3"]
     assert "Kept /swapfile.3" in succeeds(guest.playbook("playbooks/cleanup.yml"))
+
+
+def test_every_refused_swapfile_is_told(guest):
+    files = [{"path": "/etc/passwd"}, {"path": "/nonexistent/swap"}]
+    said = guest.playbook("playbooks/swapfile.yml", {"tf_swapfile_files": files}).stdout
+    assert (said.count("/etc/passwd is"), "/nonexistent" in said) == (1, True), said
 
 
 def test_the_disk_that_counts_is_the_checkouts(guest):

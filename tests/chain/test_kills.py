@@ -15,7 +15,6 @@ PATCH = "".join(
 STEPS = [
     ("fetch", None),
     ("checkout", None),
-    ("patch", None),
     ("making the venv", "venv/lib/*/site-packages/pip/*"),
     ("pip", "*venv*/lib/*/site-packages/many/part_1*.py"),
     ("configure", None),
@@ -28,7 +27,7 @@ STEPS = [
 
 
 def gates_in_git(project):
-    """git waits in the middle of a fetch, and between two files of a checkout or a patch."""
+    """git waits in the middle of a fetch, and between two files of a checkout."""
     settings = f"""
 [uploadpack]
 packObjectsHook = {project.folder}/pack
@@ -36,16 +35,13 @@ packObjectsHook = {project.folder}/pack
 attributesFile = {project.folder}/attributes
 [filter "checkout"]
 smudge = "{project.gate} checkout; cat"
-[filter "patch"]
-smudge = "{project.folder}/smudge_patch"
 """
     write_files(
         project.folder,
         {
             "gitconfig": settings,
-            "attributes": "stop_in_checkout.txt filter=checkout\nstop_in_patch.txt filter=patch\n",
+            "attributes": "stop_in_checkout.txt filter=checkout\n",
             "pack": script(f"{project.gate} fetch", 'exec "$@"'),
-            "smudge_patch": script("text=$(cat)", f'[ "$text" != patched ] || {project.gate} patch', 'echo "$text"'),
         },
     )
     return {"GIT_CONFIG_GLOBAL": str(project.folder / "gitconfig")}
@@ -122,11 +118,15 @@ def test_after_a_kill_in_a_change_of_ref_the_old_ref_builds_from_its_own_files(p
 
 def test_empty_files_of_ours_are_named_and_replaced(project):
     project.build()
-    for name in ("source.build/manifest.json", "source/.git/headroom.json", "source.build/byproducts.json"):
+    for name in (
+        "source.build/manifest.json",
+        "source/.git/headroom.json",
+        "source.build/inputs.json",
+        "source.build/git/index",
+    ):
         (project.work / name).write_text("")
     assert "manifest.json is missing or damaged" in project.refusal(playbook="build-status")
     built = project.build()
-    assert "headroom.json was damaged" in " ".join(built.output.split())
     assert (built.source["ref"], built.source["edited_files"]) == ("v1", [])
 
 

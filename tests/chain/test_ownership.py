@@ -5,8 +5,7 @@ import shutil
 import pytest
 
 from tests.chain.project import shell, write_files
-from tests.lab import REPOSITORY, bazel_tool
-from tests.released import FIRST_RELEASE
+from tests.lab import bazel_tool
 
 EVERYTHING = {"tf_cleanup_wheel": True, "tf_cleanup_venv": True}
 
@@ -28,6 +27,7 @@ def with_bazelisk(project):
         ("source", "git init -q; echo mine >same.txt; echo mine >other; git add .", "has files and no commit"),
         ("venv", "mkdir bin lib; echo mine >bin/tool; echo mine >lib/data", "is not a venv"),
         ("bin", "echo mine >bazel", "headroom did not put it there"),
+        ("source.tree", "echo mine >same.txt", "headroom did not make"),
         ("source.build", "mkdir tmp; echo mine >tmp/draft", "headroom did not make"),
     ],
 )
@@ -67,26 +67,5 @@ def test_clean_up_keeps_the_users_work_and_then_leaves_nothing(project):
     shell("git add bazel-fix.patch; git commit -qm mine; git tag mine; git checkout -q v1", project.checkout)
     assert "commits, branches, tags or stashes of yours" in project.clean_up()
     shell("git tag -d mine; git reflog expire --expire=now --all; rm ../venv/notebook.ipynb", project.checkout)
-    project.clean_up(**EVERYTHING)
-    assert list(project.work.iterdir()) == []
-
-
-def test_what_the_first_release_left_is_not_rebuilt_and_is_ours(project):
-    with_bazelisk(project)
-    released = project.folder / "released"
-    released.mkdir()
-    shell(f"git -C {REPOSITORY} archive {FIRST_RELEASE} | tar -x", released)
-    project.release("v3", {"package": "#!/bin/sh\nmkdir -p dist; cp -f bazel-bin/*.whl dist\n"})
-    project.variables.update(tf_source_ref="v3", tf_package_command=["./package"], tf_wheel_glob="dist/*.whl")
-    project.build(root=released)
-    before = files_in(project.folder / "artifacts"), (project.state / "record.json").read_text()
-    assert not project.build().changed
-    assert (files_in(project.folder / "artifacts"), (project.state / "record.json").read_text()) == before
-
-    write_files(project.checkout, {"mine.txt": "mine"})
-    built = project.build()
-    assert (built.files["mine.txt"], built.source["edited_files"]) == ("mine", ["mine.txt"])
-    assert "2 processes: 1 internal, 1 local" in project.log()  # Bazel's cache served all the rest.
-    (project.checkout / "mine.txt").unlink()
     project.clean_up(**EVERYTHING)
     assert list(project.work.iterdir()) == []

@@ -1,6 +1,9 @@
 """The wheel that is delivered is the one that these inputs produced, and the manifest says what those were."""
 
 import os
+import shutil
+
+import pytest
 
 from tests.chain.project import Delivery, script, shell, write_files
 from tests.local.controller import finish
@@ -34,20 +37,52 @@ def test_a_wheel_that_lost_a_file_is_not_verified_and_is_still_fetched(project):
     assert shell("venv/bin/python -Ic 'import demo; print(demo.helper.__name__)'", project.work) == "demo.helper"
 
 
-def test_edits_during_a_build_are_either_built_and_listed_or_neither(project):
-    project.hold("build")
-    project.hold("built")
+@pytest.mark.parametrize("step", ["configure", "build", "package"])
+def test_a_file_that_is_saved_during_a_step_is_kept_and_belongs_to_the_next_build(project, step):
+    project.use_scripts()
+    project.hold(step)
     playbook = project.start()
-    project.wait_for("build", playbook)
-    write_files(project.checkout, {"same.txt": "undone later", "early.in": "after it was read"})
-    project.let_go("build")
-    project.wait_for("built", playbook)
-    write_files(project.checkout, {"same.txt": "same\n"})
-    project.let_go("built")
+    project.wait_for(step, playbook)
+    edits = {"same.txt": "edited", "dist/ignored_note.txt": "mine", "generated.cfg": "mine too"}
+    write_files(project.checkout, edits)
+    project.let_go(step)
     built = Delivery(finish(playbook))
-    assert (built.files["same.txt"], built.files["early.txt"]) == ("same\n", "after it was read")
-    assert built.source["edited_files"] == ["early.in"]
-    assert not project.build().changed
+    assert (built.files["same.txt"], built.source["dirty"], built.source["patch"]) == ("same\n", False, None)
+    built = project.build()
+    assert (built.files["same.txt"], built.source["edited_files"]) == ("edited", sorted(edits))
+    assert {name: (project.checkout / name).read_text() for name in edits} == edits
+    assert "added or edited: dist/ignored_note.txt, generated.cfg, same.txt" in project.clean_up()
+
+
+def test_a_patch_that_the_ref_has_already_can_come_and_go(project):
+    write_files(project.folder, {"fix.patch": "--- a/same.txt\n+++ b/same.txt\n@@ -1 +1 @@\n-same\n+fixed\n"})
+    project.release("v3", {"same.txt": "fixed\n"})
+    for ref, patches, text in (
+        ("v2", ["fix.patch"], "fixed\n"),
+        ("v3", ["fix.patch"], "fixed\n"),
+        ("v3", [], "fixed\n"),
+        ("v2", [], "same\n"),
+    ):
+        built = project.build(tf_source_ref=ref, tf_source_patches=[str(project.folder / name) for name in patches])
+        assert (built.files["same.txt"], built.source["patches"]) == (text, patches)
+
+
+def test_a_branch_is_followed(project):
+    project.build(tf_source_ref="main")
+    project.release("v3", {"which.txt": "v3"})
+    built = project.build(tf_source_ref="main")
+    assert (built.files["which.txt"], built.source["commit"]) == ("v3", project.commit_of("v3"))
+    assert not project.build(tf_source_ref="main").changed
+
+
+def test_the_patch_that_comes_home_makes_the_same_wheel_again(project):
+    project.build()
+    write_files(project.checkout, {"same.txt": "edited", "ignored.txt": "added", "early.in": "other"})
+    built = project.build()
+    kept = shutil.copy(f"{built.wheel}.patch", project.folder / "edits.patch")
+    elsewhere = {"tf_work_dir": str(project.folder / "elsewhere"), "tf_artifacts_dir": str(project.folder / "again")}
+    again = project.build(tf_source_ref=built.source["patch"]["applies_to"], tf_source_patches=[str(kept)], **elsewhere)
+    assert (again.content, again.source["tree"]) == (built.content, built.source["tree"])
 
 
 def test_whatever_bazel_reads_rebuilds(project):
@@ -93,34 +128,25 @@ def test_what_the_steps_write_is_no_edit(project):
     built = project.build(tf_source_ref="v4")
     assert (built.wheel.name[:8], built.files["same.txt"]) == ("demo-1.5", "other\nstamped\n")
     assert "new_in_v2.txt" not in built.files
+    assert shell("git status --porcelain --ignored", project.checkout) == ""
     project.clean_up()
-    assert not project.checkout.exists()
-
-
-def test_a_file_that_the_user_adds_while_the_package_step_runs_is_the_users(project):
-    project.release("v3", {"package": script(f"{project.gate} package", "mkdir dist", "cp bazel-bin/*.whl dist")})
-    project.variables.update(tf_source_ref="v3", tf_package_command=["./package"], tf_wheel_glob="dist/*.whl")
-    project.hold("package")
-    playbook = project.start()
-    project.wait_for("package", playbook)
-    write_files(project.checkout, {"notes.txt": "mine", "same.txt": "edited"})
-    project.let_go("package")
-    built = Delivery(finish(playbook))
-    assert (built.files["notes.txt"], built.files["same.txt"]) == ("mine", "edited")
-    assert built.source["edited_files"] == ["notes.txt", "same.txt"]
-    assert "added or edited: notes.txt, same.txt" in project.clean_up()
+    assert not (project.checkout.exists() or project.tree.exists())
 
 
 def test_a_package_step_that_calls_bazel_gets_this_builds(project):
     package = script(
-        "cd /; cd -", "bazel --output_user_root=/nonexistent build --define=flavour=ours --jobs=9 //:wheel"
+        "cd /; cd -",
+        "bazel --output_user_root=/nonexistent build --define=flavour=ours --jobs=9 "
+        "--platforms @local_config_platform//:host //:wheel",
     )
     project.release("v3", {"package": package})
     project.variables.update(
-        tf_source_ref="v3", tf_package_command=["./package"], tf_build_flags=["--define=flavour=ours"]
+        tf_source_ref="v3",
+        tf_package_command=["./package"],
+        tf_build_flags=["--define=flavour=ours", "--platforms=@local_config_platform//:host"],
     )
     assert project.build().files["flavour.txt"] == "ours\n"
-    assert project.log().count("Starting local Bazel server") == 1
+    assert len([process for process in project.processes() if process.name() == "java"]) == 1
     assert project.log().rpartition("$ ./package")[2].count("1 process: 1 internal") == 1
     # With no targets of ours, the script's call is the build, and its wheel is found though it was up to date.
     assert project.build(tf_build_targets=[]).files["flavour.txt"] == "ours\n"

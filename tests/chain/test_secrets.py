@@ -1,4 +1,4 @@
-"""A token in a repository's or a mirror's URL works, and shows nowhere."""
+"""A secret works wherever a user may put one, and shows nowhere."""
 
 import base64
 import http.server
@@ -9,12 +9,13 @@ from contextlib import contextmanager, suppress
 
 import psutil
 
-from tests.chain.project import shell
+from tests.chain.project import script, shell, write_files
 from tests.lab import bazel_tool
 from tests.lab.tools import BAZELISK_ARCH, BAZELISK_VERSION
+from tests.unit.fleet.wheels import make_wheel
 
 SECRET = "s3cr3t"
-PASSWORD, IN_URL = f"{SECRET}/@x", f"{SECRET}%2F%40x"
+PASSWORD, IN_URL = f"{SECRET}/@x", f"{SECRET}/%40x"
 
 
 @contextmanager
@@ -69,9 +70,18 @@ def test_passwords_in_urls_work_and_stay_unseen(project):
         f"/{bazel.version}/{bazel.bazel.name}": bazel.bazel,
         f"/v{BAZELISK_VERSION}/bazelisk-linux-{BAZELISK_ARCH}": bazel.bazelisk,
     }
+    files["/extra-1.0-py3-none-any.whl"] = make_wheel(project.folder, "extra")
     with private_server(project.folder, files) as (address, command_lines):
         url = f"http://me:{IN_URL}@{address}"
         project.variables.update(tf_source_ref="v3", tf_bazel="", tf_bazel_mirror=url, tf_bazelisk_mirror=url)
+        project.variables.update(
+            tf_venv_packages=[f"{url}/extra-1.0-py3-none-any.whl"],
+            tf_wheel_packages=[f"extra @ {url}/extra-1.0-py3-none-any.whl"],
+            tf_build_env={"API_TOKEN": f"{SECRET}-env"},
+            tf_configure_command=["true"],
+            tf_configure_answers={"LICENSE_KEY": f"{SECRET}-answer"},
+            tf_build_flags=["--action_env", f"UPLOAD_TOKEN={SECRET}-flag"],
+        )
         refused = project.run("-vvv", tf_source_repo=f"http://{SECRET}@{address}/upstream")
         built = project.build("-vvv", tf_source_repo=f"{url}/upstream")
     assert "The server wants a login, or refused this one" in " ".join(refused.stdout.split())
@@ -79,5 +89,44 @@ def test_passwords_in_urls_work_and_stay_unseen(project):
     assert any("git-remote-http" in line for line in command_lines)
     assert [line for line in [*command_lines, *(refused.stdout + built.output).splitlines()] if SECRET in line] == []
     holders = shell(f"find work artifacts -name '*{SECRET}*'; grep -rl {SECRET} work artifacts", project.folder)
-    assert holders == "work/source.build/spec.json"
-    assert (project.state / "spec.json").stat().st_mode & 0o777 == 0o600
+    assert sorted(holders.split()) == ["work/source.build/remote.bazelrc", "work/source.build/spec.json"]
+    assert {(project.folder / name).stat().st_mode & 0o777 for name in holders.split()} == {0o600}
+
+
+def test_a_secret_that_a_step_prints_is_masked(project):
+    project.release("v3", {"configure": script('echo "error: the server refused $API_TOKEN"', "false")})
+    project.variables.update(
+        tf_source_ref="v3", tf_configure_command=["./configure"], tf_build_env={"API_TOKEN": SECRET}
+    )
+    said = [project.run("-vvv", playbook=name).stdout for name in ("small-ec2-build", "build-status", "build-log")]
+    assert ["the server refused ***" in output and SECRET not in output for output in said] == [True] * 3
+    assert shell(f"grep -rl {SECRET} artifacts work/source.build/record.json || true", project.folder) == ""
+
+
+def test_a_deploy_key_is_on_no_disk_even_during_the_fetch(project):
+    write_files(
+        project.folder,
+        {
+            "key": f"{SECRET}\n",
+            "tmp/.keep": "",
+            "ssh": script(
+                'while [ "$1" != -i ]; do shift; done',
+                f'grep -c {SECRET[:3]}.{SECRET[4:]} "$2" >{project.folder}/read',
+                f"{project.gate} fetch",
+                "false",
+            ),
+        },
+    )
+    project.hold("fetch")
+    env = {
+        "GIT_SSH_COMMAND": str(project.folder / "ssh"),
+        "GIT_SSH_VARIANT": "ssh",
+        "TMPDIR": str(project.folder / "tmp"),
+    }
+    playbook = project.start(
+        env=env, tf_source_repo="git@server.invalid:a", tf_source_key_file=str(project.folder / "key")
+    )
+    project.wait_for("fetch", playbook)
+    project.kill_everything(playbook)
+    assert (project.folder / "read").read_text() == "1\n"
+    assert shell(f"grep -rl {SECRET} .", project.folder) == "./key"

@@ -24,12 +24,29 @@ def test_a_folder_arrives_whole_and_its_manifest_names_the_users_commit(project)
     assert (built.source["commit"], built.source["dirty"]) == (project.commit_of("v3"), True)
     assert built.source["edited_files"] == ["nested/", "same.txt"]
 
-    record = (project.state / "record.json").read_text()
-    project.release("v4", {}, "rm -rf nested/.git")
+    write_files(project.upstream, {"same.txt": "edited again"})
     built = project.build("-vvv", tf_source_folder=str(project.upstream))
-    assert "source.bundle TO" not in built.output
+    assert ("source.bundle TO" in built.output, built.files["same.txt"]) == (False, "edited again")
+    shell(f"git clone -q --recursive upstream again; cd again; git apply {built.wheel}.patch", project.folder)
+    assert [(project.folder / "again" / name).read_text() for name in ("same.txt", "nested/inner.txt")] == [
+        "edited again",
+        "inner\n",
+    ]
+
+    project.release("v4", {}, "rm -rf nested/.git")
+    built = project.build(tf_source_folder=str(project.upstream))
     assert (built.source["commit"], built.source["dirty"]) == (project.commit_of("v4"), False)
-    assert (project.state / "record.json").read_text() == record
+
+
+@pytest.mark.parametrize("has_git", [True, False])
+def test_results_inside_the_source_folder_are_not_sent_back(project, has_git):
+    shell("true" if has_git else "rm -rf .git", project.upstream)
+    project.variables.update(
+        tf_source_folder=str(project.upstream), tf_artifacts_dir=str(project.upstream / "artifacts")
+    )
+    project.build()
+    again = project.build()
+    assert (again.changed, "WARNING" in again.output) == (False, False)
 
 
 def test_submodules_follow_the_ref_and_keep_the_users_files(project):
@@ -76,7 +93,7 @@ def test_patches_answers_and_another_checkout_folder_reach_the_build(project):
     [
         ({"tf_work_dir": "{folder}/b\u00fccher"}, "non-ASCII letter. Set tf_work_dir"),
         ({"tf_checkout_dir": "{folder}/a b/source"}, "Set tf_checkout_dir"),
-        ({"tf_build_flags": "--define=name=it's"}, "has a quote or a bracket that is not closed"),
+        ({"tf_build_flags": "--define=name=it's"}, "has a quote that is not closed"),
     ],
 )
 def test_what_bazel_cannot_take_gets_one_sentence(project, variables, says):

@@ -1,11 +1,11 @@
-"""`python -m tests.docs.reference` writes the reference pages and the comments in the roles' defaults."""
+"""`python -m tests.docs.reference` writes the reference pages and the roles' defaults and argument specs."""
 
 import json
 import re
-import textwrap
 
 import yaml
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.schema import Settings
 from tests.docs.sources import documentation
 from tests.lab import REPOSITORY
 
@@ -15,21 +15,7 @@ MOST_USED = (
     *("tf_recipe", "tf_source_ref", "tf_source_repo", "tf_build_flags", "tf_cpu_flags"),
     *("tf_cuda", "tf_python", "tf_jobs", "tf_swap", "tf_work_dir"),
 )
-# Each variable goes to the first task whose pattern matches the rest of its name.
-TASKS = {
-    "Choosing the source": r"source_|llvm",
-    "Your own recipe": r"build_(targets|env)|wheel_glob|configure|package_|verify|venv_packages|probe",
-    "Memory, swap and disk": r"(memory|ram|job|compile|link|disk_needed|min_free|swap_path|bazel_heap|governor)",
-    "Following a build": r"build_(wait|search|cancel|runner)|log_|progress|max_attempts|slurm",
-    "Proxies, mirrors and caches": r"(no_)?proxy|bazel|distdir|\w+_cache|remote|apt",
-    "CUDA": r"cud",
-    "EC2": r"ec2_(?!state)",
-    "Installing a wheel, and extras": r"wheel_|official|extra|tensorboard|build_tools",
-    "Cleaning up": r"cleanup",
-    "Diagnosing": r"log|journal|since|until",
-    "Swap on its own": r"swapfile",
-    "The host and the controller": r"become|check|\w+_dir|plan_only",
-}
+GROUPS = Settings.__bases__
 
 
 def prose(description):
@@ -39,7 +25,7 @@ def prose(description):
 
 def literal(value):
     text = value if isinstance(value, str) and value else json.dumps(value)
-    return "computed" if len(text) > 110 or "__tf_" in text else f"`{text}`".replace("|", r"\|")
+    return "see the role" if len(text) > 110 else f"`{text}`".replace("|", r"\|")
 
 
 def rows(options, defaults, prefix=""):
@@ -75,7 +61,28 @@ def read(folder, name):
 
 
 def entry_points(folder):
-    return read(folder, "meta/argument_specs.yml")["argument_specs"]
+    """Their descriptions are written by hand. The variables of `main` come from the schema."""
+    entries = read(folder, "meta/argument_specs.yml")["argument_specs"]
+    for name, entry in entries.items():
+        required = {name: spec for name, spec in entry.pop("options", {}).items() if spec.get("required")}
+        declared = declared_by(folder) if name == "main" else {}
+        if options := {**required, **{variable: option(each) for variable, each in declared.items()}}:
+            entry["options"] = options
+    return entries
+
+
+def declared_by(folder):
+    return {name: each for group in GROUPS if group.role == folder.name for name, each in group.declarations().items()}
+
+
+def option(declared):
+    kind = declared.kind
+    return {
+        "type": kind.type,
+        **kind.spec,
+        **({"no_log": True} if kind.is_secret else {}),
+        "description": declared.meaning,
+    }
 
 
 def role_section(folder):
@@ -89,31 +96,44 @@ def role_section(folder):
 
 
 def variable_sections():
-    options, defaults = {}, {}
-    for folder in sorted(REPOSITORY.glob("roles/tf_*")):
-        defaults.update(read(folder, "defaults/main.yml"))
-        for entry in entry_points(folder).values():
-            options.update({name: spec for name, spec in entry.get("options", {}).items() if not spec.get("required")})
-    groups = {"The ten that matter first": {name: options.pop(name) for name in MOST_USED}}
-    for task, pattern in TASKS.items():
-        groups[task] = {name: options.pop(name) for name in list(options) if re.match(f"tf_(?:{pattern})", name)}
-    assert not options, f"Add these to a task in TASKS: {list(options)}"
-    yield "Pass a variable with `-e NAME=VALUE`, or several in a file with `-e @FILE`. Write sizes like `4GiB`."
-    for task, group in groups.items():
-        yield f"## {task}"
-        yield table(["Variable", "Type", "Default", "Meaning"], rows(group, defaults))
+    declared = Settings.declarations()
+    topics = {"The ten that matter first": list(MOST_USED)}
+    for group in GROUPS:
+        topics.setdefault(group.topic, []).extend(name for name in group.declarations() if name not in MOST_USED)
+    yield (
+        "Pass a variable with `-e NAME=VALUE`, or several in a file with `-e @FILE`. Write sizes like `4GiB`. "
+        "A variable that is left empty has its default. [Settings and secrets](settings.md) says how to type lists "
+        "and passwords."
+    )
+    for topic, names in topics.items():
+        options, defaults = (
+            {name: option(declared[name]) for name in names},
+            {name: declared[name].default for name in names},
+        )
+        yield f"## {topic}"
+        yield table(["Variable", "Type", "Default", "Meaning"], rows(options, defaults))
 
 
-def commented_defaults(folder):
-    options = {name: spec for entry in entry_points(folder).values() for name, spec in entry.get("options", {}).items()}
-    lines = []
-    for line in (folder / "defaults/main.yml").read_text().splitlines():
-        if line.startswith("tf_"):
-            description = prose(options[line.partition(":")[0]]["description"]).replace("`", "")
-            lines += textwrap.wrap(description, 120, initial_indent="# ", subsequent_indent="# ")
-        if line and not line.startswith("#"):
-            lines.append(line)
-    return "\n".join(lines) + "\n"
+def role_files(folder):
+    mark = "---\n# `make docs` writes {} from plugins/module_utils/settings/schema.py.\n"
+    specs = yaml.dump(
+        {"argument_specs": entry_points(folder)},
+        Dumper=IndentedLists,
+        sort_keys=False,
+        width=120,
+    )
+    yield folder / "meta/argument_specs.yml", mark.format("the options") + specs
+    if defaults := {name: each.default for name, each in declared_by(folder).items() if each.default is not None}:
+        text = "".join(f"{name}: {json.dumps(value)}\n" for name, value in defaults.items())
+        yield folder / "defaults/main.yml", mark.format("this file") + text
+
+
+class IndentedLists(yaml.SafeDumper):
+    def increase_indent(self, flow=False, indentless=False):
+        return super().increase_indent(flow, indentless=False)
+
+    def ignore_aliases(self, data):
+        return True
 
 
 def in_order(sections):
@@ -128,8 +148,8 @@ def in_order(sections):
 def pages():
     modules = in_order(module_section(path) for path in REPOSITORY.glob("library/tf_*.py"))
     roles = in_order(role_section(folder) for folder in REPOSITORY.glob("roles/tf_*"))
-    specs = "role's argument spec"
-    written = {path: commented_defaults(path.parents[1]) for path in REPOSITORY.glob("roles/*/defaults/main.yml")}
+    specs = "schema in plugins/module_utils/settings/"
+    written = dict(file for folder in REPOSITORY.glob("roles/tf_*") for file in role_files(folder))
     for title, source, parts in (
         ("Modules", "module", modules),
         ("Roles", specs, roles),

@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 
 import psutil
@@ -14,7 +15,20 @@ import psutil
 from tests.lab import REPOSITORY, bazel_tool, host
 from tests.workspace import COMMIT_ALL, module_arguments
 
+OMITTED = object()  # for a variable that a run must not have at all
+REGISTER = ".local/state/headroom/builds-1"
 _SETTINGS = tempfile.TemporaryDirectory(prefix="headroom-settings-")
+
+
+def environment_for(folder, env=None):
+    """A home of its own, so that the register holds only this test's builds, and the disk is not searched."""
+    home = Path(_SETTINGS.name, sha256(bytes(folder)).hexdigest()[:12])
+    if not home.exists():
+        (home / REGISTER).mkdir(parents=True)
+        (home / REGISTER / "searched").touch()
+        for name in (".config", ".pip"):
+            (home / name).symlink_to(Path.home() / name)
+    return {**os.environ, "HOME": str(home), **(env or {})}
 
 
 class LocalBuild:
@@ -37,6 +51,7 @@ class LocalBuild:
         with tempfile.TemporaryDirectory() as results:
             command = [Path(sys.executable).with_name("ansible"), "localhost", "--tree", results]
             command += ["-m", "headroom.tensorflow.tf_build", "-a", json.dumps({**self.arguments, **changes})]
+            env = environment_for(self.state, env)
             done = subprocess.run(
                 command, cwd=REPOSITORY, env=env, stdin=subprocess.DEVNULL, capture_output=True, text=True
             )
@@ -69,17 +84,18 @@ def start_playbook(folder, variables, *cli, playbook="playbooks/small-ec2-build.
         "tf_work_dir": str(folder / "work"),
         "tf_artifacts_dir": str(folder / "artifacts"),
         "tf_bazel": str(bazel_tool().bazel),
+        "tf_keep_warm": 0,
         **variables,
         "tf_become": False,
     }
     # In a file, as a user keeps a secret: the process list shows the command line.
     with tempfile.NamedTemporaryFile("w", suffix=".json", dir=_SETTINGS.name, delete=False) as file:
-        json.dump(settings, file)
+        json.dump({name: value for name, value in settings.items() if value is not OMITTED}, file)
     command = [Path(sys.executable).with_name("ansible-playbook"), playbook, "-i", "localhost,", "-c", "local"]
     return subprocess.Popen(
         [*command, *cli, "-e", f"@{file.name}"],
         cwd=root,
-        env={**os.environ, **(env or {})},
+        env=environment_for(folder, env),
         text=True,
         errors="replace",
         stdin=subprocess.DEVNULL,

@@ -1,7 +1,6 @@
 import hashlib
 import http.server
 import json
-import os
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -24,7 +23,7 @@ def test_a_build_is_clean_recorded_and_repeated_only_for_a_change(tmp_path):
     text = "--define=text=a b;$(touch x) <script>"
     options = {"configure": ["sh", "-c", f"env >{seen}"], "environment": {"API_TOKEN": "hunter2"}, "flags": [text]}
     with LocalBuild(workspace, **options) as build:
-        built = build.call(env={**os.environ, "PREFIX": "/stray"})
+        built = build.call(env={"PREFIX": "/stray"})
         assert (built["changed"], built["status"]) == (True, "succeeded"), built
         assert "API_TOKEN=hunter2" in seen.read_text()
         assert "/stray" not in seen.read_text()

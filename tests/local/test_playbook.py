@@ -54,8 +54,8 @@ def test_bazelisk_comes_from_a_mirror_only_with_its_checksum(tmp_path, bazelisk_
     with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         mirror = f"http://127.0.0.1:{server.server_port}"
-        assert "did not match" in bazelisk_alone(tf_bazelisk_mirror=mirror).stdout
-        assert "It was not sent" in bazelisk_alone(tf_bazelisk_file=str(served)).stdout
+        assert "is not that of Bazelisk" in bazelisk_alone(tf_bazelisk_mirror=mirror).stdout
+        assert "it was not installed" in bazelisk_alone(tf_bazelisk_file=str(served)).stdout
         assert not installed.exists()
         served.write_bytes(bazel_tool().bazelisk.read_bytes())
         assert bazelisk_alone(tf_bazelisk_mirror=mirror).returncode == 0

@@ -1,10 +1,9 @@
-"""What each release wrote and offered, in a folder named after its commit. Nothing in those folders may be edited.
+"""What each release wrote, in a folder named after its commit. Nothing in those folders may be edited.
 
-b6c0f6b/ comes from that commit's own small-ec2-build.yml, swapfile.yml and tf_swapfile, run in a lab guest on the files
-of source.tar. names.json is the output of `python -m tests.released.names` for that commit's tree.
+The files come from that commit's own playbooks and modules, run in a lab guest on the files of source.tar.
 """
 
 from pathlib import Path
 
-FIRST_RELEASE = "b6c0f6b"
+FIRST_RELEASE, SECOND_RELEASE = "b6c0f6b", "df040d9"
 FROZEN = Path(__file__).with_name(FIRST_RELEASE)

@@ -5,15 +5,15 @@ import subprocess
 import sys
 
 import pytest
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.build.request import make_spec_with_warnings
+from ansible_collections.headroom.tensorflow.plugins.module_utils.build.request import Job, make_spec
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.cpu import instruction_sets_needed
-from ansible_collections.headroom.tensorflow.plugins.modules import tf_build
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.options import as_variables
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.reading import read_settings
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
 from tests.lab import host
 from tests.unit.build.checkouts import write_checkout
-from tests.workspace import COMMIT_ALL
 
 COMPILERS = ["gcc-11", "gcc-12", "clang-14", "clang-16", "clang-19"]
 # The construct at line 183 of upb.c, and that library's own flags, at the commit that TensorFlow pins (9effcbcb).
@@ -29,10 +29,8 @@ def compilers():
 
 
 def spec_for(folder, minor, compiler, **options):
-    subprocess.run(COMMIT_ALL, shell=True, cwd=write_checkout(folder, minor), check=True)
-    given = {"workspace": str(folder), "python": sys.executable, "bazel": "true", "environment": {"CC": compiler}}
-    params = ArgumentSpecValidator(tf_build.ARGUMENTS).validate({**given, **options}).validated_parameters
-    return make_spec_with_warnings(params, folder)
+    settings = read_settings(as_variables({"environment": {"CC": compiler}, **options}))
+    return make_spec(Job(settings, Store(folder), sys.executable, "true", {}, ""), write_checkout(folder, minor))
 
 
 def compiles(compiler, flags, source):

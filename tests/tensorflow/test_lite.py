@@ -10,13 +10,17 @@ import re
 import shlex
 import shutil
 import subprocess
+import time
 
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.record import parse_samples
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.folders import remove_path
+from tests.chain.test_upgrade import unpack
 from tests.governor.test_real_bazel import estimated_over_real_time_left
 from tests.lab import REPOSITORY, bazel_tool, boot, host
-from tests.local.controller import run_playbook
+from tests.local.controller import OMITTED, run_playbook, wait_until
+from tests.released import SECOND_RELEASE
 from tests.tensorflow.source import BAZEL_VERSION, OFFLINE_VARIABLES, offline_bundle
 
 MIB = 2**20
@@ -46,6 +50,16 @@ class Built:
         (REPOSITORY / "reports/tensorflow/playbook.log").write_text(self.first.stdout)
 
 
+def local_variables():
+    host.require({"clang-16": "clang-16", "/usr/include/cpuinfo.h": "libcpuinfo-dev"})
+    return {
+        **OFFLINE_VARIABLES,
+        "tf_bazel": str(bazel_tool(BAZEL_VERSION).bazel),
+        "tf_source_repo": str(offline_bundle().folder / "tensorflow.bundle"),
+        "tf_memory_limit": f"{BUDGET}B",
+    }
+
+
 @pytest.fixture(scope="module")
 def built(tmp_path_factory):
     folder, source, bazel = tmp_path_factory.mktemp("lite"), offline_bundle(), bazel_tool(BAZEL_VERSION)
@@ -64,13 +78,7 @@ def built(tmp_path_factory):
                 folder,
             )
         return
-    host.require({"clang-16": "clang-16", "/usr/include/cpuinfo.h": "libcpuinfo-dev"})
-    variables = {
-        **OFFLINE_VARIABLES,
-        "tf_bazel": str(bazel.bazel),
-        "tf_source_repo": str(source.folder / "tensorflow.bundle"),
-        "tf_memory_limit": f"{BUDGET}B",
-    }
+    variables = local_variables()
     yield Built(
         lambda: run_playbook(folder, variables, *EXAMPLE),
         lambda script: subprocess.run(["bash", "-ec", script], capture_output=True, text=True, check=True).stdout,
@@ -98,12 +106,12 @@ def test_the_playbook_checked_it_and_gave_no_wrong_advice(built):
 
 
 def test_the_real_configure_ran_and_there_was_one_build(built):
-    assert "CLANG_COMPILER_PATH" in built.shell(f"cat {built.work}/source/.tf_configure.bazelrc")
+    assert "CLANG_COMPILER_PATH" in built.shell(f"cat {built.work}/source.tree/.tf_configure.bazelrc")
     log = built.shell(f"cat {built.work}/source.build/attempt-*.log")
-    assert log.count("Starting local Bazel server") == 1
+    assert "Starting local Bazel server" not in log  # Only our own first call, which is not logged, starts one.
     # The analysis that comes first ends with the same words, and no actions.
     assert len(re.findall(r"Build completed successfully, [1-9]", log)) == 1
-    assert "source.build/bazel" in built.shell(f"readlink {built.work}/source/bazel-out")
+    assert "source.build/bazel" in built.shell(f"readlink {built.work}/source.tree/bazel-out")
 
 
 def test_it_kept_to_its_memory(built):
@@ -135,8 +143,43 @@ def test_the_manifest_lists_no_edits(built):
     assert (source["ref"], source["edited_files"], source["patches"]) == ("v2.14.1", [], [])
 
 
-def test_a_second_run_builds_nothing(built):
-    record = built.shell(f"cat {built.work}/source.build/record.json")
-    again = built.play()
+def compiled(built):
+    """When each object file was written, by its path."""
+    listing = built.shell(f"find {built.work}/source.build/bazel/ -name '*.o' -path '*/bin/*' -printf '%P %T@\\n'")
+    return dict(line.split() for line in listing.splitlines())
+
+
+def test_a_second_run_changes_nothing_and_an_edit_compiles_only_what_depends_on_it(built):
+    before, again = compiled(built), built.play()
     assert "changed=0    unreachable=0    failed=0" in again.stdout, again.stdout[-3000:]
-    assert built.shell(f"cat {built.work}/source.build/record.json") == record
+    built.shell(f"echo 'int headroom_edit = 1;' >>{built.work}/source/tensorflow/lite/kernels/floor.cc")
+    assert "Verified" in built.play().stdout
+    assert [os.path.basename(name) for name, _ in compiled(built).items() - before.items()] == ["floor.pic.o"]
+
+
+def test_what_release_0_2_0_has_compiled_is_not_compiled_again(tmp_path):
+    """This release goes on from a half-finished build, and then from the same one after 0.2.0 has finished it."""
+    variables, old_root, work = {**local_variables(), "tf_keep_warm": OMITTED}, unpack(SECOND_RELEASE, tmp_path), tmp_path / "work"
+
+    def objects():
+        return {path: path.stat().st_mtime_ns for path in work.glob("source.build/bazel/*/execroot/*/bazel-out/*/bin/**/*.o")}
+
+    assert run_playbook(tmp_path, {**variables, "tf_build_wait": False}, *EXAMPLE, root=old_root).returncode == 0
+    wait_until(lambda: len(objects()) >= 40, seconds=1800, pause=2)
+    half = objects()
+    wait_until(lambda: len(objects()) >= 80, seconds=1800, pause=2)  # By then Bazel has noted the first ones on disk.
+    time.sleep(10)
+    assert run_playbook(tmp_path, variables, playbook="playbooks/build-cancel.yml", root=old_root).returncode == 0
+    shutil.copytree(work, tmp_path / "half", symlinks=True)
+
+    assert run_playbook(tmp_path, {**variables, "tf_build_wait": False}, *EXAMPLE).returncode == 0
+    wait_until(lambda: len(objects()) >= len(half) * 4, seconds=1800, pause=2)
+    assert run_playbook(tmp_path, variables, playbook="playbooks/build-cancel.yml").returncode == 0
+    assert half.items() <= objects().items()
+
+    remove_path(work)
+    (tmp_path / "half").rename(work)
+    assert "Verified" in run_playbook(tmp_path, variables, *EXAMPLE, root=old_root).stdout
+    whole = objects()
+    assert "Verified" in run_playbook(tmp_path, {**variables, "tf_keep_warm": 0}, *EXAMPLE).stdout
+    assert whole.items() <= objects().items()

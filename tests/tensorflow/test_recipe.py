@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.source.snapshot import select_files
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.folder import select_files
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_text
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.llvm import checksum_patch
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.recipe import (

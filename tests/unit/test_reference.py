@@ -1,11 +1,12 @@
+import importlib
 import re
 
 import pytest
 import yaml
 
-from ansible_collections.headroom.tensorflow.plugins.plugin_utils.variables import declared_variables, find_typos
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.reading import DECLARED
 from tests.docs.reference import pages
-from tests.docs.sources import reason_codes
+from tests.docs.sources import documentation, reason_codes
 from tests.lab import REPOSITORY
 
 
@@ -21,12 +22,7 @@ def test_the_reference_pages_are_current():
 )
 def test_defaults_and_examples_set_only_declared_variables(path):
     names = {name for name in yaml.safe_load(path.read_text()) if name.startswith("tf_")}
-    assert names - {"tf_builders"} <= declared_variables()
-
-
-def test_a_near_miss_is_a_typo_and_other_names_are_not():
-    names = ["tf_sourc_ref", "tf_jobs", "tf_built", "tf_state_bucket", "jobs"]
-    assert find_typos(names) == {"tf_sourc_ref": "tf_source_ref"}
+    assert names - {"tf_builders"} <= DECLARED.keys()
 
 
 def test_the_manual_lists_every_reason():
@@ -44,3 +40,19 @@ def test_every_link_in_the_manual_leads_somewhere():
             if not target.exists() or (anchor and anchor not in anchors):
                 broken.append(f"{page.name}: {path}#{anchor}")
     assert broken == []
+
+
+PUBLIC_MODULES = [
+    path
+    for path in sorted(REPOSITORY.glob("library/*.py"))
+    if "(Internal)" not in documentation(path)[0]["short_description"]
+]
+
+
+@pytest.mark.parametrize("path", PUBLIC_MODULES, ids=lambda path: path.stem)
+def test_a_public_module_has_three_examples_and_documents_what_its_action_takes(path):
+    examples = re.search(r'EXAMPLES = r"""(.*?)"""', path.read_text(), re.DOTALL)[1]
+    assert sum(f"headroom.tensorflow.{path.stem}" in task for task in yaml.safe_load(examples)) >= 3
+    if (REPOSITORY / "plugins/action" / path.name).exists():
+        action = importlib.import_module(f"ansible_collections.headroom.tensorflow.plugins.action.{path.stem}")
+        assert action.ActionModule.ARGUMENTS.keys() == documentation(path)[0]["options"].keys()

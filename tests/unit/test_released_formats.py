@@ -1,127 +1,109 @@
-"""Files that b6c0f6b really wrote open whole, and its finished build is not built again."""
+"""Files that each release really wrote open whole. tests/chain/test_upgrade.py runs the releases themselves."""
 
 import json
 import os
 import shutil
-import subprocess
-import sys
+from dataclasses import asdict
+from pathlib import Path
 
 import pytest
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import ensure_checkout, read_applied
-from ansible_collections.headroom.tensorflow.plugins.module_utils.source.snapshot import snapshot
+from ansible_collections.headroom.tensorflow.plugins.module_utils.build import status, unit
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2 import power_off
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.reading import read_settings
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.folder import take_snapshot
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.users_work import find_users_work
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap import header, tuning
-from ansible_collections.headroom.tensorflow.plugins.module_utils.venv import extras
+from ansible_collections.headroom.tensorflow.plugins.module_utils.venv import environment, extras
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import Venv
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.fit import read_needs
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.spec import Resources
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace import earlier
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.claims import Claims
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.git import Git
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.note import read_note
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.peaks import read_peaks
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
-from ansible_collections.headroom.tensorflow.plugins.modules import tf_build
+from ansible_collections.headroom.tensorflow.plugins.module_utils.zram.plan import _MARK as ZRAM_MARK
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.report import render
-from tests.released import FROZEN
-from tests.unit.build.test_tensorflow_recipe import recipe_for
+from tests.chain.project import shell
+from tests.released import FIRST_RELEASE, FROZEN, SECOND_RELEASE
 
 HOME = "/home/builder/headroom"
 WHEEL = "parts-1.0-py3-none-any.whl"
-RECIPE = "a34280f0ce4e76b8d5a4bec56a7f251a5090fa836cfb0842248b1dd3fd79b8dc"
-COMMIT = "6181fa4f63c30cf7b28d3cf54351976ffab70e2c"
-EDITS = "32eca75e60540fc9751c58ca9c02c1c19538595d804bcb3c6f0d7296f3f77e44"
-PATCH = {"name": "note.patch", "text": "--- /dev/null\n+++ b/NOTE\n@@ -0,0 +1 @@\n+patched\n"}
-RESOURCES = Resources(jobs=1, memory_limit=860409856, ram_budget=390647808, heap=268435456, compile_memory=268435456)
+SECOND = FROZEN.with_name(SECOND_RELEASE)
 
 
-@pytest.fixture
-def store(tmp_path):
-    """The work folder as the release left it, but for the place of the wheel."""
-    store, folder = Store(tmp_path / "source"), tmp_path / "parts"
-    shutil.unpack_archive(FROZEN / "source.tar", folder)
-    bundle = snapshot(folder, tmp_path)[0]
-    subprocess.run(["git", "init", "-q", store.workspace], check=True)
-    for command in (["fetch", "-q", bundle], ["checkout", "-q", "--detach", COMMIT]):
-        subprocess.run(["git", *command], cwd=store.workspace, check=True)
-    (store.workspace / "NOTE").write_text("patched\n")
-    shutil.copy(FROZEN / "checkout-note.json", store.workspace / ".git/headroom.json")
-    shutil.copy(FROZEN / "tf_configure.bazelrc", store.workspace / ".tf_configure.bazelrc")
-    (store.workspace / "bazel-bin").symlink_to(store.bazel_root / "bin")
-    shutil.copytree(FROZEN / "source.build", store.folder)
-    store.record.write_text(store.record.read_text().replace(HOME, str(tmp_path)))
+@pytest.fixture(params=[FIRST_RELEASE, SECOND_RELEASE])
+def store(tmp_path, request):
+    """The work folder as the release left it."""
+    store, folder, frozen = Store(tmp_path / "source"), tmp_path / "parts", FROZEN.with_name(request.param)
+    shell(f"mkdir parts; tar -xf {frozen}/source.tar -C parts; cd parts; rm -f NOTE bazel-* .tf_configure.*", tmp_path)
+    bundle, note = take_snapshot(folder, tmp_path).write_bundle(tmp_path / "bundle"), frozen / "checkout-note.json"
+    commit = json.loads(note.read_text())["commit"]
+    shell(
+        f"git init -q source; cd source; git fetch -q {bundle}; git checkout -q {commit}; echo patched >NOTE", tmp_path
+    )
+    shutil.copy(note, store.workspace / ".git/headroom.json")
+    written = shutil.copy(FROZEN / "tf_configure.bazelrc", store.workspace / ".tf_configure.bazelrc")
+    shutil.copytree(frozen / "source.build", store.folder)
     store.control_lock.touch()
+    if request.param == SECOND_RELEASE:
+        shutil.copy(frozen / "headroom-checkout-1", store.workspace / ".git")
+        os.utime(written, ns=(0, 1798594577479910865))  # As its byproducts.json has it.
     return store
 
 
-def test_the_record(store):
-    record = store.read_record()
-    assert (record.fingerprint.recipe, record.fingerprint.commit, record.fingerprint.edits) == (RECIPE, COMMIT, EDITS)
-    assert (record.state, record.runner, record.peak_memory) == ("succeeded", "systemd", 211804160)
-    assert [(attempt.outcome, attempt.resources) for attempt in record.attempts] == [("succeeded", RESOURCES)]
-    before = json.loads(store.record.read_text())
-    store.write_record(record)
-    assert json.loads(store.record.read_text()) == {**before, "starts": 0}
+def test_every_field_of_the_record_and_the_spec_is_read(store):
+    for path, read in ((store.record, store.read_record()), (store.spec, store.read_spec())):
+        stored = json.loads(path.read_text())
+        assert {name: asdict(read)[name] for name in stored} == stored
 
 
-def test_the_spec(store):
-    spec = store.read_spec()
-    assert (spec.recipe.digest(), spec.resources, spec.bazel) == (RECIPE, RESOURCES, f"{HOME}/bin/bazel")
-    assert (spec.access, spec.min_free_disk) == ({"BAZELISK_BASE_URL": "http://127.0.0.1:8771"}, 512 * 2**20)
-    assert tf_build.act(options(store, state="resumed"), b"", check_mode=True)["changed"] is False
-
-
-def test_the_samples_and_the_manifest(store):
+def test_the_build_is_reported_and_can_be_delivered(store):
+    report = status.report(store)
+    assert (report["outcome"], report["wheel"]) == (
+        "finished, and not verified yet",
+        f"{HOME}/source.build/wheel/{WHEEL}",
+    )
+    assert read_settings(status.read_delivery(store, report["manifest"])).venv_dir.endswith("/headroom/venv")
     samples = store.read_samples()
     assert len(samples) == len(store.samples.read_text().strip().splitlines())
-    assert (samples[-1].step, samples[-1].done, samples[-1].memory) == ("build", 5, 204091392)
-    assert WHEEL in render(json.loads(store.manifest.read_text()), samples, "guest")
+    assert "has not been checked" in render(report["manifest"], samples, "guest")
     shutil.copy(store.manifest, store.wheels / f"{WHEEL}.json")
     needs = read_needs(store.wheels / WHEEL)
-    assert (needs.architecture, needs.python, needs.cpu_flags) == ("x86_64", "3.11", ())
+    assert (needs.architecture, needs.python, needs.cpu_flags, needs.check) == ("x86_64", "3.11", (), {})
 
 
-def test_the_checkout_note(store):
-    applied = read_applied(store.workspace)
-    assert (applied.repo, applied.ref, applied.commit, applied.patches) == ("folder:parts", COMMIT, COMMIT, [PATCH])
-    wanted = (store.workspace, "folder:parts", COMMIT, [PATCH])
-    assert not ensure_checkout(*wanted, fetch_from="/nonexistent", update=False, dry_run=False)
+def test_the_checkout_loses_its_patches_and_byproducts_and_keeps_the_users_files(store):
+    was_first = earlier.is_from_first_release(store)
+    (store.workspace / "mine").write_text("mine")
+    earlier.migrate(store)
+    assert not earlier.needs_migration(store)
+    assert find_users_work(Git(store.workspace)) == "it has files that you added or edited: mine"
+    assert [patch["name"] for patch in read_note(store.workspace).patches] == ["note.patch"]
+    assert earlier.is_from_first_release(store) == was_first == (store.read_record().format == 1)
 
 
-def options(store, **changes):
-    given = {
-        "workspace": str(store.workspace),
-        "recipe": "custom",
-        "targets": ["//:wheel"],
-        "wheel_glob": "bazel-bin/*.whl",
-        "configure": ["./configure"],
-        "flags": ["--config=opt"],
-        "python": f"{HOME}/venv/bin/python",
-        "bazel": sys.executable,
-    }
-    return ArgumentSpecValidator(tf_build.ARGUMENTS).validate({**given, **changes}).validated_parameters
+def test_the_small_files_of_the_second_release(tmp_path, monkeypatch):
+    assert read_peaks(Store(SECOND / "source")) == {"part_002.cc": 365518848}
+    shutil.copy(SECOND / "headroom-files.json", tmp_path / ".headroom-files.json")
+    assert list(Claims(tmp_path).hashes) == ["bin", "bin/bazel"]
+    monkeypatch.setattr(Venv, "installed", lambda _: {"pip": "23.0.1", "psutil": "7.2.2", "setuptools": "66.1.1"})
+    assert environment._satisfied_requirements(Venv(str(SECOND / "venv"))) == ["psutil"]
+    monkeypatch.setattr(power_off, "CLOCK", SECOND / "running-1.json")
+    assert power_off.read_clock() == (5400.5, 1800.25)
+    assert ZRAM_MARK.match((SECOND / "swap/zram.conf").read_text())[1] == "yes"
+    monkeypatch.setattr(os, "getxattr", lambda _, name: (SECOND / "swap" / name).read_bytes())
+    assert header.read_header(str(SECOND / "swap/made.header")).purpose == "build"
 
 
-def test_a_finished_build_is_built_again_only_for_a_change(store, monkeypatch):
-    which = shutil.which
-    monkeypatch.setattr(shutil, "which", lambda name, **rest: name if name.startswith(HOME) else which(name, **rest))
-
-    def would_build(**changes):
-        return tf_build.act(options(store, **changes), b"", check_mode=True)["changed"]
-
-    assert not would_build()
-    assert would_build(flags=[])
-    (store.workspace / "NOTE").write_text("edited\n")
-    assert would_build()
-
-
-@pytest.mark.parametrize(
-    ("minor", "digest"),
-    [
-        (13, "b09c56f0537b78a351dd74a17cbeb9f498016fce297482c1fe920226700da3f0"),
-        (16, "2e975e8d0e40db3bfc76c726f4926bfda0a48ca9d3680c5e27985a435fabf86e"),
-        (19, "3bd50fb977fbd37a98710e7d82eb7c594a1e18bbf31874676c8b60a1a0b9f8fb"),
-        (21, "31da104a339880609c8e130a520e24f0e0f702934ceca826a4ec55e3c05974f6"),
-    ],
-)
-def test_tensorflows_recipe_keeps_its_fingerprint(tmp_path, minor, digest):
-    assert recipe_for(tmp_path, minor).digest() == digest
+def test_the_unit_of_an_interrupted_build_is_still_its_own(tmp_path):
+    names = {path.name for path in unit.unit_files(Store(Path(HOME, "source")))}
+    assert names == {path.name for path in SECOND.glob("unit/headroom-*")}
+    store = Store(tmp_path / "source")
+    store.create()
+    shutil.copy(SECOND / "unit/running-record.json", store.record)
+    assert status.observe(store).status == "interrupted"
 
 
 def test_the_venv_marks(tmp_path, monkeypatch):

@@ -1,32 +1,10 @@
-"""Lists and URLs as people type them."""
+"""URLs and commands as people type them."""
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.filter.together import together
 from ansible_collections.headroom.tensorflow.plugins.module_utils.credentials import split_credentials
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.fetch import submodule_url
 from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.nested_bazel import BazelCall
-
-
-@pytest.mark.parametrize(
-    ("typed", "items"),
-    [
-        ("a,b", ["a", "b"]),
-        ("a, b,", ["a", "b"]),
-        ("//a:b,//c:d", ["//a:b", "//c:d"]),
-        ("10.0.0.1/32,10.0.0.2/32", ["10.0.0.1/32", "10.0.0.2/32"]),
-        ("--config=opt,--copt=-O3", ["--config=opt", "--copt=-O3"]),
-        ("--config=opt, -k", ["--config=opt", "-k"]),
-        ("--linkopt=-Wl,--as-needed,-z,now", ["--linkopt=-Wl,--as-needed,-z,now"]),
-        ("--repo_env=CAPABILITIES=7.5,8.0 -k", ["--repo_env=CAPABILITIES=7.5,8.0", "-k"]),
-        ("numpy>=1,<2,six", ["numpy>=1,<2", "six"]),
-        ("jax[cpu,k8s],six", ["jax[cpu,k8s]", "six"]),
-        ("sh -c 'echo a,b' \"c, d\"", ["sh", "-c", "echo a,b", "c, d"]),
-        ("[a, 'b,c']", ["a", "b,c"]),
-    ],
-)
-def test_a_list_typed_as_one_string(typed, items):
-    assert together(typed) == items
 
 
 @pytest.mark.parametrize(
@@ -35,6 +13,8 @@ def test_a_list_typed_as_one_string(typed, items):
         ("https://me:p%40ss@host/a.git", ("https://host/a.git", "me:p%40ss")),
         ("https://me:p@ss@host/a@b", ("https://host/a@b", "me:p@ss")),
         ("https://token@host:8443", ("https://host:8443", "token")),
+        ("https://me:p/a?s#s@host/a.git", ("https://host/a.git", "me:p/a?s#s")),
+        ("https://host:8443/a@b", ("https://host:8443/a@b", "")),
         ("https://host/a@b", ("https://host/a@b", "")),
         ("ssh://git@host/a.git", ("ssh://git@host/a.git", "")),
     ],

@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..errors import Refusal
-from ..redaction import redact
-from ..sizes import MIB
+from ..redaction import mask
+from ..sizes import MIB, format_size
 from ..waiting import wait_until
 from ..workspace.store import Store
 
 LARGEST_PIECE = 4 * MIB
+LARGEST_LOG = 64 * MIB
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,22 @@ def read_on(store: Store, attempt: int, offset: int, wait_seconds: float) -> Log
     return _read(store, attempt, offset)
 
 
+def start_of_whole(store: Store, attempts: int) -> LogPiece:
+    """Where to begin, so that all attempts' logs together stay within the limit. Its text says what that leaves out."""
+    excess = sum(_size(store, attempt) for attempt in range(1, attempts + 1)) - LARGEST_LOG
+    if excess <= 0:
+        return LogPiece("", 1, 0, more_to_come=True)
+    note = (
+        f"headroom: The first {format_size(excess)} of the log were cut. All of it is in {store.folder} on the host.\n"
+    )
+    attempt = 1
+    while excess >= _size(store, attempt):
+        excess, attempt = excess - _size(store, attempt), attempt + 1
+    with store.log(attempt).open("rb") as file:
+        file.seek(excess)
+        return LogPiece(note, attempt, excess + len(file.readline(LARGEST_PIECE)), more_to_come=True)
+
+
 def _size(store: Store, attempt: int) -> int:
     return store.log(attempt).stat().st_size if store.log(attempt).exists() else 0
 
@@ -51,7 +68,7 @@ def _read(store: Store, attempt: int, offset: int) -> LogPiece:
     is_whole = len(content) < LARGEST_PIECE
     if not is_whole or (is_running and not has_successor):  # Half a line could hold half a secret.
         content = content[: content.rfind(b"\n") + 1] or (b"" if is_whole else content)
-    text = "".join(map(redact, content.decode(errors="replace").splitlines(keepends=True)))
+    text = mask(content.decode(errors="replace"), store.secrets())
     if has_successor and is_whole:
         return LogPiece(text, attempt + 1, 0, more_to_come=True)
     return LogPiece(text, attempt, offset + len(content), more_to_come=is_running or not is_whole)

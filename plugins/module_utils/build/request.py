@@ -1,100 +1,166 @@
-"""From tf_build's options and a look at the host to a Spec, refusing what is bound to fail."""
+"""From the settings and a look at the host to a Spec, refusing what is bound to fail."""
 
 from __future__ import annotations
 
 import os
 import platform
-import re
 import shutil
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Mapping, Sequence
+from typing import Any, Sequence
 
 from ..commands import run
 from ..errors import Refusal
 from ..host.compiler import identify_compiler
 from ..host.cpu import instruction_sets_needed, read_cpu_flags
 from ..host.gpu import read_gpus
-from ..plan.settings import MEMORY_SETTINGS, parse_settings
+from ..plan.asked import cuda_of, memory_settings
 from ..plan.sizing import measure_machine, size_build, was_resized
-from ..remote import Remote, credentials_rc
-from ..sizes import parse_size
+from ..remote import credentials_rc
+from ..settings.reading import remote_of
+from ..settings.schema import Settings
+from ..settings.secrets import header_lines, holds_secret, known_secrets, revealed
+from ..source.checkout import Wanted
 from ..supervisor.bazel import search_path
 from ..supervisor.compiler import chosen_compiler, compilers_to_ask
 from ..supervisor.mirror import netrc_line
 from ..system.network import read_network_settings
 from ..tensorflow import cuda_recipe, workarounds
 from ..tensorflow import recipe as tensorflow
-from ..tensorflow.cuda import Cuda
-from ..tensorflow.releases import TENSORFLOW_RECIPES
+from ..tensorflow.releases import TENSORFLOW_RECIPES, downloads_compiler
 from ..venv.extras import output_of
 from ..versions import dotted, version_tuple
-from ..workspace.git import Git
 from ..workspace.spec import Recipe, Spec
+from ..workspace.store import Store
 from .toolchain import with_own_toolchain, without_overridden
 
 
-def make_spec_with_warnings(params: Mapping[str, Any], workspace: Path) -> tuple[Spec, list[str]]:
-    if not Git(workspace).commit():
-        raise Refusal("no_checkout", f"{workspace} is not a git checkout. Make one first, with tf_source.")
-    if params["cuda"] is not None and params["recipe"] != "tensorflow":
-        raise Refusal(
-            "incomplete_recipe", "tf_cuda is for TensorFlow's recipe. Give another's flags in tf_build_flags."
+@dataclass(frozen=True)
+class Job:
+    settings: Settings
+    store: Store
+    python: str
+    bazel: str
+    sizes: dict[str, Any]  # of memory_settings; None is sized where the build runs
+    code: str  # the identity of the collection's code
+    delivery: dict[str, Any] = field(default_factory=dict)
+    wanted: Wanted | None = None  # where the checkout is made in the same turn
+    source_id: str = ""  # where it was made earlier in the same run
+
+
+def given_recipe(job: Job, python: str) -> Recipe:
+    """What the settings say by themselves. TensorFlow's recipes complete it from the source."""
+    settings = job.settings
+    if settings.cuda and settings.recipe != "tensorflow":
+        raise _incomplete("tf_cuda is for TensorFlow's recipe. Give another's flags in tf_build_flags.")
+    if os.path.isabs(settings.wheel_glob):
+        raise _incomplete("tf_wheel_glob is relative to the checkout, as in bazel-bin/*.whl.")
+    for label in settings.build_tools:
+        output_of(label)  # It refuses now what could not be linked afterwards.
+    netrc_line(settings.bazel_mirror.address, settings.bazel_mirror.credentials.reveal())  # Likewise.
+    if settings.bazel:
+        _program(settings.bazel, "Bazel", "tf_bazel")
+    recipe = Recipe(
+        targets=settings.build_targets,
+        wheel_glob=settings.wheel_glob,
+        python=python,
+        flags=_split_off_secrets(settings.build_flags)[0],
+        environment=revealed(settings.build_env),
+        configure=settings.configure_command,
+        configure_answers={"PYTHON_BIN_PATH": python, **revealed(settings.configure_answers)},
+        package=settings.package_command,
+        inputs=settings.venv_packages,
+    )
+    recipe = _with_cpu_flags(with_own_toolchain(recipe), settings)
+    if settings.recipe == "custom" and settings.configure_answers and not settings.configure_command:
+        raise _incomplete(
+            "tf_configure_answers is set, and no tf_configure_command reads it. Use tf_build_env instead."
         )
-    given = _with_cpu_flags(with_own_toolchain(_given_recipe(params)), params)
-    if params["recipe"] not in TENSORFLOW_RECIPES:
-        return _spec(params, given), []
-    checkout = tensorflow.read_checkout(workspace)
-    spec = _spec(params, _tensorflow_recipe(given, checkout, params))
+    if settings.recipe == "custom" and not ((recipe.targets or recipe.package) and recipe.wheel_glob):
+        raise _incomplete("A custom recipe needs tf_wheel_glob, and tf_build_targets or a tf_package_command.")
+    return recipe
+
+
+def make_spec(job: Job, tree: Path) -> tuple[Spec, list[str]]:
+    """With warnings about the compiler."""
+    given = given_recipe(job, _program(job.python, "Python", "tf_python"))
+    if job.settings.recipe not in TENSORFLOW_RECIPES:
+        return replace(_spec(job, given), cpu_flags=_custom_cpu_flags(job.settings)), []
+    checkout = tensorflow.read_checkout(tree)
+    spec = _spec(job, _tensorflow_recipe(given, checkout, job.settings))
     flags, warnings = cuda_recipe.answers_as_flags(spec.recipe), []
     if spec.compiler and (compiler := identify_compiler(spec.compiler, spec.recipe.environment)):
         workarounds.require_recent_enough(spec.compiler, compiler)
         flags += workarounds.workaround_flags(checkout.release, compiler)
         warnings = workarounds.compiler_warnings(checkout.release, compiler)
-    flags = without_overridden(flags, given.flags)
-    if params["recipe"] == "tensorflow":
+    if job.settings.recipe == "tensorflow":
         spec = replace(spec, expected_actions=checkout.release.actions)
-    return replace(spec, workarounds=flags, downloads=tensorflow.downloads(checkout)), warnings
+    spec = replace(spec, workarounds=without_overridden(flags, given.flags), downloads=tensorflow.downloads(checkout))
+    return replace(spec, hermetic=hermetic_parts(spec, tree)), warnings
 
 
-def _spec(params: Mapping[str, Any], recipe: Recipe) -> Spec:
-    if not (recipe.targets or recipe.package) or not recipe.wheel_glob:
-        raise Refusal(
-            "incomplete_recipe",
-            "A custom recipe needs tf_wheel_glob, and tf_build_targets or a tf_package_command that calls Bazel.",
-        )
-    if os.path.isabs(recipe.wheel_glob):
-        raise Refusal("incomplete_recipe", "tf_wheel_glob is relative to the checkout, as in bazel-bin/*.whl.")
-    for label in params["tools"]:
-        output_of(label)  # Refuses now what could not be linked afterwards.
+def hermetic_parts(spec: Spec, tree: Path) -> list[str]:
+    """TensorFlow's later releases download their own Python, and then their own compiler."""
+    if spec.fixed["recipe"] not in TENSORFLOW_RECIPES:
+        return []
+    checkout = tensorflow.read_checkout(tree)
+    uses_hosts = bool(spec.compiler) or "--config=clang_local" in spec.recipe.flags
+    pinned = {"compiler": downloads_compiler(checkout.hermetic_compiler, uses_hosts), "python": bool(checkout.pythons)}
+    return [name for name, is_pinned in pinned.items() if is_pinned]
+
+
+def _spec(job: Job, recipe: Recipe) -> Spec:
+    settings, remote = job.settings, remote_of(job.settings)
     access = read_network_settings()
-    if params["bazel_mirror"]:
-        access["BAZELISK_BASE_URL"] = params["bazel_mirror"].rstrip("/")
-        netrc_line(
-            params["bazel_mirror"], params["bazel_mirror_credentials"] or ""
-        )  # Refuses now what would fail later.
-    caches = [name for name in ("repository_cache", "disk_cache") if params[name]]
-    remote = Remote.parse(params["remote"])
+    if settings.bazel_mirror.address:
+        access["BAZELISK_BASE_URL"] = settings.bazel_mirror.address.rstrip("/")
+    caches = {"repository_cache": settings.repository_cache, "disk_cache": settings.disk_cache}
+    fixed = {"recipe": settings.recipe, **job.sizes}
     return Spec(
-        recipe=replace(recipe, targets=[*recipe.targets, *params["tools"]]),
-        resources=size_build(_fixed(params)),
-        fixed=_fixed(params),
-        slurm_options=params["slurm_options"],
-        bazel=_program(params["bazel"], "Bazel", "tf_bazel"),
+        recipe=replace(recipe, targets=[*recipe.targets, *settings.build_tools]),
+        resources=size_build(fixed),
+        fixed=fixed,
+        slurm_options=settings.slurm_options,
+        bazel=_program(job.bazel, "Bazel", "tf_bazel"),
         access=access,
-        cache_flags=[*(f"--{name}={os.path.expanduser(params[name])}" for name in caches), *remote.flags()],
+        cache_flags=[
+            *(f"--{name}={os.path.expanduser(path)}" for name, path in caches.items() if path),
+            *remote.flags(),
+        ],
         remote_jobs=remote.jobs,
-        credentials=credentials_rc(params["remote_headers"] or []),
-        distdir=os.path.expanduser(params["distdir"] or ""),
-        governor=params["governor"],
-        max_attempts=params["max_attempts"],
-        min_free_disk=parse_size(params["min_free_disk"]),
+        credentials=credentials_rc(header_lines(settings), _split_off_secrets(settings.build_flags)[1]),
+        distdir=os.path.expanduser(settings.distdir),
+        governor=settings.governor,
+        max_attempts=settings.max_attempts,
+        min_free_disk=settings.min_free_disk,
         compiler=chosen_compiler(recipe),
-        probe=params["probe"],
-        mirror_credentials=params["bazel_mirror_credentials"] or "",
+        probe=settings.probe_compiler,
+        mirror_credentials=settings.bazel_mirror.credentials.reveal(),
         machine=measure_machine(),
-        delivery=dict(params["delivery"]),
+        delivery=job.delivery,
+        secrets=known_secrets(settings),
+        code=job.code,
+        keep_warm=settings.keep_warm,
     )
+
+
+def _split_off_secrets(flags: Sequence[str]) -> tuple[list[str], list[str]]:
+    """Those for the command line, and those that reach Bazel through a file."""
+    public: list[str] = []
+    private: list[str] = []
+    for flag in flags:
+        option = public[-1] if public and not flag.startswith("-") and "=" not in public[-1] else ""
+        whole = f"{option}={flag}" if option else flag
+        if holds_secret(whole):
+            public = public[:-1] if option else public
+            private.append(whole)
+        else:
+            public.append(flag)
+    return public, private
+
+
+def _incomplete(message: str) -> Refusal:
+    return Refusal("incomplete_recipe", message)
 
 
 def as_stored(stored: Spec) -> Spec:
@@ -104,9 +170,9 @@ def as_stored(stored: Spec) -> Spec:
     return replace(stored, resources=size_build(stored.fixed), machine=measure_machine())
 
 
-def resize_spec(stored: Spec, params: Mapping[str, Any]) -> Spec:
+def resize_spec(stored: Spec, settings: Settings) -> Spec:
     """The same build, with resources for the host as it is now."""
-    fixed = {**_fixed(params), "recipe": stored.fixed["recipe"]}
+    fixed = {**memory_settings(settings), "recipe": stored.fixed["recipe"]}
     for estimate in ("job_memory", "compile_memory"):  # These describe the source, and hold on any host.
         fixed[estimate] = fixed[estimate] or stored.fixed.get(estimate)
     return replace(stored, resources=size_build(fixed), fixed=fixed, machine=measure_machine())
@@ -130,39 +196,19 @@ def choose_cpu_flags(
     return wanted
 
 
-def _given_recipe(params: Mapping[str, Any]) -> Recipe:
-    python = _program(params["python"], "Python", "tf_python")
-    return Recipe(
-        targets=params["targets"],
-        wheel_glob=params["wheel_glob"] or "",
-        python=python,
-        flags=params["flags"],
-        environment=_variables(params["environment"], "tf_build_env"),
-        configure=params["configure"],
-        configure_answers={
-            "PYTHON_BIN_PATH": python,
-            **_variables(params["configure_answers"], "tf_configure_answers"),
-        },
-        package=params["package"],
-        inputs=params["inputs"],
-    )
-
-
-def _with_cpu_flags(recipe: Recipe, params: Mapping[str, Any]) -> Recipe:
+def _with_cpu_flags(recipe: Recipe, settings: Settings) -> Recipe:
     compilers = compilers_to_ask(recipe)
-    flags = choose_cpu_flags(params["cpu_flags"], params["recipe"], platform.machine(), read_cpu_flags(), compilers)
+    flags = choose_cpu_flags(settings.cpu_flags, settings.recipe, platform.machine(), read_cpu_flags(), compilers)
     if not flags:
         return recipe
-    return replace(recipe, configure_answers={"CC_OPT_FLAGS": flags, **recipe.configure_answers})
+    # TensorFlow's configure makes these options from its answer.
+    options = [f"--copt={flag}" for flag in _custom_cpu_flags(settings)]
+    answers = {"CC_OPT_FLAGS": flags, **recipe.configure_answers}
+    return replace(recipe, flags=[*options, *recipe.flags], configure_answers=answers)
 
 
-def _variables(given: Mapping[str, Any], setting: str) -> dict[str, str]:
-    for name, value in given.items():
-        if not re.fullmatch(r"[A-Za-z_]\w*", str(name)):
-            raise Refusal("invalid_variable", f"{setting} has the name {name!r}. Use letters, digits and _.")
-        if not isinstance(value, (str, int)):  # A float has lost something: YAML makes 9.1 of 9.10.
-            raise Refusal("invalid_variable", f"{setting} has {name}: {value}, which is not text. Put it in quotes.")
-    return {name: str(int(value) if isinstance(value, bool) else value) for name, value in given.items()}
+def _custom_cpu_flags(settings: Settings) -> list[str]:
+    return settings.cpu_flags.split() if settings.recipe == "custom" and settings.cpu_flags != "auto" else []
 
 
 def _program(name: str, kind: str, setting: str) -> str:
@@ -172,15 +218,10 @@ def _program(name: str, kind: str, setting: str) -> str:
     return os.path.abspath(found)
 
 
-def _fixed(params: Mapping[str, Any]) -> dict[str, Any]:
-    return {"recipe": params["recipe"], **parse_settings(MEMORY_SETTINGS, params)}
-
-
-def _tensorflow_recipe(given: Recipe, checkout: tensorflow.Checkout, params: Mapping[str, Any]) -> Recipe:
+def _tensorflow_recipe(given: Recipe, checkout: tensorflow.Checkout, settings: Settings) -> Recipe:
     python = dotted(version_tuple(run([given.python, "--version"]).stdout)[:2])
     builder = tensorflow.Builder(python, tensorflow.find_programs(checkout, search_path(given)))
-    if params["recipe"] == "tflite":
+    if settings.recipe == "tflite":
         return tensorflow.complete_lite(given, checkout, builder)
-    cuda = params["cuda"]
-    wanted = None if cuda is None else Cuda.parse(cuda, (gpu.compute_capability for gpu in read_gpus()))
-    return tensorflow.complete(given, checkout, builder, wanted)
+    cuda = cuda_of(settings, (gpu.compute_capability for gpu in read_gpus()))
+    return tensorflow.complete(given, checkout, builder, cuda)

@@ -10,6 +10,7 @@ from contextlib import suppress
 from ..commands import CommandFailed
 from ..errors import Refusal
 from ..host import slurm
+from ..locking import is_locked
 from ..supervisor.bazel import SYSTEM_PATH
 from ..system.container import detect_container
 from ..system.text import read_text
@@ -32,9 +33,10 @@ def choose_runner(wanted: str) -> str:
 
 
 def start(store: Store, spec: Spec, runner: str) -> None:
-    """Returns once the supervisor holds its lock, is queued, or has finished already."""
+    """Returns once the supervisor has taken the build, or is queued."""
     supervisor = [spec.supervisor_python, "-I", store.program.name, "supervise"]
-    store.supervisor_log.touch()
+    store.supervisor_log.write_bytes(b"")
+    store.warm.unlink(missing_ok=True)
     store.submitted.unlink(missing_ok=True)
     if runner == "slurm":
         store.submitted.touch()
@@ -43,16 +45,26 @@ def start(store: Store, spec: Spec, runner: str) -> None:
         start_unit(store, spec, supervisor)
     else:
         _start_process(store, supervisor)
-
-    def has_started() -> bool:
-        record = store.read_record()
-        return store.is_running() or (record is not None and record.state != "running")
-
-    wait_until(lambda: has_started() or "Traceback" in read_text(store.supervisor_log), _TIMEOUT_SECONDS)
-    if not has_started():
+    wait_until(lambda: _is_taken(store) or "Traceback" in read_text(store.supervisor_log), _TIMEOUT_SECONDS, pause=0.05)
+    if not _is_taken(store):
         raise CommandFailed(
             "supervisor_failed", "The build's supervisor did not start.", read_text(store.supervisor_log)
         )
+
+
+def is_warm(store: Store) -> bool:
+    return store.warm.exists() and is_locked(store.run_lock)
+
+
+def wake(store: Store) -> None:
+    """Returns once the waiting supervisor has taken the build, or has ended after all."""
+    store.warm.unlink(missing_ok=True)
+    wait_until(lambda: _is_taken(store) or not is_locked(store.run_lock), _TIMEOUT_SECONDS, pause=0.02)
+
+
+def _is_taken(store: Store) -> bool:
+    record = store.read_record()
+    return record is None or record.starts > 0 or record.state != "running" or bool(store.slurm_state())
 
 
 def stop(store: Store, runner: str | None) -> None:
@@ -62,10 +74,10 @@ def stop(store: Store, runner: str | None) -> None:
     if runner == "slurm" or (runner is None and store.submitted.exists()):
         slurm.cancel(store.job_name)
     pid = read_text(store.run_lock).strip()
-    if pid.isdigit() and store.is_running() and store.program.name in read_text(f"/proc/{pid}/cmdline"):
+    if pid.isdigit() and is_locked(store.run_lock) and store.program.name in read_text(f"/proc/{pid}/cmdline"):
         with suppress(ProcessLookupError):
             os.kill(int(pid), signal.SIGTERM)
-    if not wait_until(lambda: not store.is_running(), _TIMEOUT_SECONDS):
+    if not wait_until(lambda: not (is_locked(store.run_lock) or store.is_running()), _TIMEOUT_SECONDS, pause=0.05):
         raise Refusal("still_running", f"The supervisor (process {pid}) did not stop in {_TIMEOUT_SECONDS} seconds.")
 
 

@@ -3,26 +3,31 @@
 from __future__ import annotations
 
 import os
-import shutil
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Iterator, Sequence
 
-from ..commands import run
+from ..build import runners
+from ..build.status import unfinished_builds
 from ..errors import Refusal
 from ..host.facts import swap_path_choices
-from ..locking import locked
+from ..source.users_work import find_users_work
 from ..swap.header import read_header
 from ..swap.purpose import is_for_a_build
+from ..system.folders import remove_path
 from ..system.text import printable
 from ..venv.contents import users_files
 from ..venv.environment import Venv
+from ..venv.extras import linked_tools
+from ..workspace import earlier
 from ..workspace.claims import Claims
+from ..workspace.git import Git
 from ..workspace.marks import folder_was_there
 from ..workspace.note import mark_path
+from ..workspace.register import builds_using, unregister
 from ..workspace.store import Store
-from .checkout import reason_to_keep
+from ..workspace.turns import taking_turn
 
 _BAZELISK = "bin/bazel"
 _TRASH = ".headroom-trash"
@@ -47,13 +52,16 @@ class Leftover:
 
 def clean_up(request: CleanupRequest, dry_run: bool) -> list[Leftover]:
     store = request.store
-    with locked(store.control_lock) if store.is_ours and not dry_run else nullcontext():
+    with taking_turn(store, "clean up") if store.is_ours and not dry_run else nullcontext():
         if store.is_running():
             raise Refusal(
                 "build_running",
                 f"A build is running in {store.workspace}, so nothing was removed. Wait for it, or stop it with "
                 "playbooks/build-cancel.yml.",
             )
+        if not dry_run:
+            runners.stop(store, "process")  # A warm supervisor, whatever started it.
+            earlier.migrate(store)
         claims = Claims(request.work)
         for sha256 in request.bazelisk_sha256:
             claims.adopt_from_first_release(_BAZELISK, sha256, store)
@@ -65,23 +73,34 @@ def clean_up(request: CleanupRequest, dry_run: bool) -> list[Leftover]:
                 if leftover.path.parent in our_folders:
                     with suppress(OSError):
                         leftover.path.parent.rmdir()  # Only an empty folder gives way.
+        if not (dry_run or store.folder.exists()):
+            unregister(store)
     return leftovers
 
 
-def own_swapfiles(first_path: str, beside_first_release: bool = True) -> list[str]:
-    """Those that were added for a build."""
-    return [path for path in swap_path_choices(first_path) if is_for_a_build(path, beside_first_release)]
+def sort_swapfiles(
+    first_path: str, store: Store, is_from_first_release: bool, dry_run: bool
+) -> tuple[list[str], dict[str, str]]:
+    """Those that may go, and why each other one stays."""
+    ours = [path for path in swap_path_choices(first_path) if is_for_a_build(path, is_from_first_release)]
+    others = (path for path in swap_path_choices(first_path) if path not in ours and read_header(path))
+    kept = dict.fromkeys(others, "it was not added for a build, or has options of yours")
+    if ours and (reason := _needed_by(unfinished_builds(store, of_all_users=True, dry_run=dry_run))):
+        return [], {**kept, **dict.fromkeys(ours, reason)}
+    return ours, kept
 
 
-def other_swapfiles(first_path: str, removed: Sequence[str]) -> dict[str, str]:
-    others = (path for path in swap_path_choices(first_path) if path not in removed and read_header(path))
-    return dict.fromkeys(others, "it was not added for a build, or has options of yours")
+def _needed_by(builds: Sequence[Store]) -> str | None:
+    return f"the unfinished build in {builds[0].workspace} needs it" if builds else None
 
 
 def _leftovers(request: CleanupRequest, claims: Claims) -> Iterator[Leftover]:
     store, venv = request.store, request.venv
     for folder in (
         store.workspace,
+        store.tree,
+        store.git,
+        store.compilers,
         store.bazel_root,
         store.bazelisk_home,
         store.distdir,
@@ -91,21 +110,29 @@ def _leftovers(request: CleanupRequest, claims: Claims) -> Iterator[Leftover]:
     ):
         yield Leftover(_trash(folder))
     keep_wheel = None if request.remove_wheel else "tf_cleanup_wheel is not set"
-    # The programs of tf_build_tools are links into Bazel's output, by way of the checkout.
-    links = (path for path in venv.path.glob("bin/*") if path.is_symlink())
-    tools = [link for link in links if store.workspace in Path(os.readlink(link)).parents]
-    keep_venv = _reason_to_keep_venv(venv, tools) if request.remove_venv else "tf_cleanup_venv is not set"
-    working = [tool.name for tool in tools if store.bazel_root in tool.resolve().parents]
-    keep_output = f"the venv's {', '.join(working)} would stop working" if working and keep_venv else None
-    keep_checkout = None
+    others, tools = unfinished_builds(store), linked_tools(venv, store)
+    keep_venv: str | None = "tf_cleanup_venv is not set"
+    if request.remove_venv:
+        keep_venv = _needed_by(builds_using(venv.path, others)) or _reason_to_keep_venv(venv, tools)
+    working = [tool for tool in tools if tool.exists()] if keep_venv else []
+    keep_output = f"the venv's {', '.join(tool.name for tool in working)} would stop working" if working else None
     if store.workspace.exists():
-        keep_checkout = keep_output or reason_to_keep(store.workspace)
+        leads_to_tools = any(store.workspace in Path(os.readlink(tool)).parents for tool in working)
+        keep_checkout = keep_output if leads_to_tools else _reason_to_keep_checkout(store)
         yield from _with_lock(Leftover(store.workspace, keep_checkout, folder_was_there(mark_path(store.workspace))))
-    yield from _of_work_folder(claims, keep_wheel)
+    if store.tree_mark.exists():
+        yield Leftover(store.tree, keep_output)  # A program's runfiles may be links to its source.
+    yield from _of_work_folder(claims, keep_wheel, others)
     if store.is_ours:
-        yield from _of_build(store, keep_wheel, keep_output, keep_checkout)
+        yield from _of_build(store, keep_wheel, keep_output)
     yield from _with_lock(Leftover(venv.path.resolve(), keep_venv, folder_was_there(venv.mark)))
     yield Leftover(venv.draft)
+
+
+def _reason_to_keep_checkout(store: Store) -> str | None:
+    if earlier.needs_migration(store):  # Only check mode comes here.
+        return "an earlier release built in it, so only a real run can tell whether it has files of yours"
+    return find_users_work(Git(store.workspace))
 
 
 def _reason_to_keep_venv(venv: Venv, tools: list[Path]) -> str | None:
@@ -115,21 +142,25 @@ def _reason_to_keep_venv(venv: Venv, tools: list[Path]) -> str | None:
     return f"it has files that pip did not install: {printable(', '.join(added[:5]))}" if added else None
 
 
-def _of_work_folder(claims: Claims, keep_wheel: str | None) -> Iterator[Leftover]:
+def _of_work_folder(claims: Claims, keep_wheel: str | None, others: Sequence[Store]) -> Iterator[Leftover]:
     owned = [name for name in sorted(claims.hashes) if claims.owns(name)]
-    found = [Leftover(claims.work / name, keep_wheel if name.endswith(".whl") else None) for name in owned]
+    paths = (claims.work / name for name in owned)
+    found = [
+        Leftover(path, keep_wheel if path.suffix == ".whl" else _needed_by(builds_using(path, others)))
+        for path in paths
+    ]
     yield from found
     if not any(leftover.kept_because for leftover in found):
         yield Leftover(claims.path)
 
 
-def _of_build(
-    store: Store, keep_wheel: str | None, keep_output: str | None, keep_checkout: str | None
-) -> Iterator[Leftover]:
-    yield Leftover(store.bazel_root, keep_output)
-    caches = (store.bazelisk_home, store.distdir, store.temporary)
+def _of_build(store: Store, keep_wheel: str | None, keep_output: str | None) -> Iterator[Leftover]:
+    yield from (Leftover(path, keep_output) for path in (store.bazel_root, store.inputs))
+    caches = (store.git, store.compilers, store.bazelisk_home, store.distdir, store.temporary)
     workings = (
         store.spec,
+        store.patch,
+        store.next_patch,
         store.credentials,
         store.trust_store,
         store.program,
@@ -137,16 +168,14 @@ def _of_build(
         store.ballast,
         store.peaks,
         store.submitted,
+        store.warm,
     )
     yield from map(Leftover, (*caches, *workings, *sorted(store.folder.glob("attempt-*.log"))))
     yield Leftover(store.wheels, keep_wheel)
-    if keep_output or (
-        keep_wheel and store.wheels.exists()
-    ):  # A wheel that stays can still be fetched with its report.
-        return
-    yield from map(Leftover, (store.manifest, store.samples, store.record, store.run_lock))
-    if not (keep_checkout and store.byproducts.exists()):  # A later clean-up needs that list. The marks go last.
-        yield from map(Leftover, (store.byproducts, store.control_lock, store.mark))
+    has_wheel = keep_wheel and store.wheels.exists()  # It can still be fetched with its report.
+    if not (keep_output or has_wheel):
+        marks = (*earlier.leftover_files(store), store.control_lock, store.mark)  # They go last.
+        yield from map(Leftover, (store.manifest, store.samples, store.record, store.run_lock, *marks))
 
 
 def _with_lock(folder: Leftover) -> Iterator[Leftover]:
@@ -169,6 +198,4 @@ def _remove(leftover: Leftover) -> None:
     else:
         # Renamed first: after a kill, half a checkout or half a cache would be taken for a whole one.
         trash = path if path.name.endswith(_TRASH) else path.rename(_trash(path))
-        # Bazel makes its output folders read-only.
-        run(["find", str(trash), "-type", "d", "!", "-perm", "-u=rwx", "-exec", "chmod", "u+rwx", "{}", ";"])
-        shutil.rmtree(trash)
+        remove_path(trash)

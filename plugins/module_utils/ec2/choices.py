@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import ipaddress
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Iterable, Mapping, Sequence
 
-from ansible.module_utils.common.arg_spec import ArgumentSpecValidator
-
-from .. import remote
 from ..errors import Refusal
 from ..host.facts import Facts, Place, Python
+from ..plan.asked import plan_options
+from ..plan.options import PlanOptions
 from ..plan.plan import BuildPlan, make_plan
-from ..plan.wishes import PlanOptions
+from ..settings.options import as_variables
+from ..settings.reading import read_settings
 from ..sizes import GIB, KIB, whole_gib
 from ..tensorflow.releases import NEWEST, TENSORFLOW_RECIPES
 from .catalog import InstanceType
@@ -39,9 +39,9 @@ class Sizing:
 
 
 def parse_wishes(given: Mapping[str, Any]) -> PlanOptions:
-    remote_options = ArgumentSpecValidator(remote.OPTIONS).validate(given.get("remote") or {}).validated_parameters
     # The instance's GPUs are not known yet, and CUDA changes no size.
-    return PlanOptions.parse({**vars(PlanOptions()), **given, "remote": remote_options, "cuda": None})
+    options = plan_options(read_settings({**as_variables(given), "tf_cuda": False}))
+    return replace(options, earlier_cpu_hours=given.get("earlier_cpu_hours"))
 
 
 def choose_ubuntu(wanted: str, options: PlanOptions) -> str:

@@ -8,8 +8,8 @@ from typing import Sequence
 
 from ..errors import Refusal
 from ..plan.hours import Duration, Range, estimate_duration, format_hours
+from ..plan.options import PlanOptions
 from ..plan.plan import BuildPlan
-from ..plan.wishes import PlanOptions
 from ..sizes import GIB, format_rounded
 from . import catalog
 from .catalog import LISTINGS, InstanceType

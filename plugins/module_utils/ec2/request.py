@@ -7,7 +7,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Mapping
 
 from ..errors import Refusal
-from ..plan.wishes import PlanOptions
+from ..plan.options import PlanOptions
+from ..settings.options import as_variables
+from ..settings.reading import read_settings
 from . import choices, offers
 from .catalog import InstanceType
 from .cloud import POWER_OFF_TAG, PURPOSE_TAG, RECIPE_TAG, USER_TAG, Cloud, filters
@@ -74,8 +76,8 @@ def choose_offers(cloud: Cloud, params: Mapping[str, Any], options: PlanOptions,
         prices = ask_prices(cloud.ec2, cloud.pricing, [kind.name])
         credits = choices.cpu_credits(kind, params["cpu_credits"])
         return [offers.make_offer(kind, options, prices, credits, params["spot"])]
-    cuda = params["plan"].get("cuda")
-    if cuda is not None and not cuda.get("capabilities"):
+    settings = read_settings(as_variables(params["plan"]))
+    if settings.cuda and not settings.cuda_capabilities:
         raise Refusal(
             "no_gpu",
             "`tf_ec2_type: auto` chooses types without a GPU. Nothing was launched. Name a GPU type, or set "

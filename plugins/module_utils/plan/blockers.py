@@ -9,8 +9,8 @@ from ..host.facts import Facts, Place
 from ..sizes import GIB, format_rounded
 from ..tensorflow.releases import OFFICIAL_ARCHITECTURES, RELEASES
 from .memory import Memory
+from .options import PlanOptions
 from .swap import SwapPlan
-from .wishes import PlanOptions
 
 _VENV_SHARE = 0.04  # TensorFlow's venv takes about 2 GiB of the 50.
 

@@ -6,7 +6,7 @@ from typing import Iterator
 
 from ..host.facts import Facts
 from ..versions import version_tuple
-from .wishes import PlanOptions
+from .options import PlanOptions
 
 # The oldest drivers for CUDA 11.8 (TensorFlow up to 2.14) and for CUDA 12.
 _LEAST_DRIVER = {11: "450.80.02", 12: "525.60.13"}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Mapping, NamedTuple, Sequence
 
-from .wishes import PlanOptions
+from .options import PlanOptions
 
 
 class Range(NamedTuple):
@@ -27,7 +27,7 @@ class Duration:
 
 _CPU_HOURS = {"tensorflow": Range(30, 60), "tflite": Range(0.3, 1.2)}
 # Installing, fetching, analysis, the last link and packaging, which more CPUs do not shorten.
-_SERIAL_HOURS = {"tensorflow": Range(0.3, 0.7), "tflite": Range(0.1, 0.2), "custom": Range(0.05, 0.2)}
+_SERIAL_HOURS = {"tensorflow": Range(0.3, 0.7), "tflite": Range(0.1, 0.2)}
 _SLOWDOWN_BY_SWAP = {"build_here": Range(1, 1), "build_with_swap": Range(1.05, 1.4), "resize": Range(1.5, 4)}
 _WHEEL_NAMES = {"tensorflow": ("tensorflow", "tf-nightly"), "tflite": ("tflite",)}
 
@@ -37,13 +37,18 @@ def estimate_duration(options: PlanOptions, busy_cpus: float, verdict: str) -> D
     if options.slurm or options.remote_jobs:
         return None
     if options.earlier_cpu_hours:
-        work, grounds = Range(0.8, 1.3).times(options.earlier_cpu_hours), "your earlier build"
+        # That time has its own analysis and packaging in it.
+        work, serial_hours, grounds = (
+            Range(0.8, 1.3).times(options.earlier_cpu_hours),
+            Range(0, 0),
+            "your earlier build",
+        )
     elif options.recipe in _CPU_HOURS:
-        work = _CPU_HOURS[options.recipe]
+        work, serial_hours = _CPU_HOURS[options.recipe], _SERIAL_HOURS[options.recipe]
         grounds = f"{work.low:g} to {work.high:g} CPU hours of work"
     else:
         return None
-    ends = zip(work, _SLOWDOWN_BY_SWAP[verdict], _SERIAL_HOURS[options.recipe])
+    ends = zip(work, _SLOWDOWN_BY_SWAP[verdict], serial_hours)
     return Duration(Range(*(hours / busy_cpus * slowdown + serial for hours, slowdown, serial in ends)), grounds)
 
 
@@ -67,6 +72,8 @@ def _is_of(manifest: Mapping[str, Any], recipe: str, targets: Sequence[str]) -> 
 
 
 def format_hours(hours: Range) -> str:
+    if round(hours.high * 60) <= 1:
+        return "about a minute"
     if hours.high < 1.5:
         return f"{max(1, round(hours.low * 60))} to {max(2, round(hours.high * 60))} min"
     low, high = (f"{end:.0f}" if end >= 5 else f"{round(end, 1):g}" for end in hours)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from ..sizes import GIB, MIB, format_rounded
-from .wishes import Estimates, PlanOptions
+from .options import Estimates, PlanOptions
 
 # What the JVM takes beside its heap: class data, compiled code and threads.
 JVM_OVERHEAD = 192 * MIB

@@ -24,7 +24,7 @@ from ..system.mounts import mount_holding, read_mounts
 from ..system.swaps import read_swaps
 from ..system.text import read_text
 from ..versions import dotted, version_tuple
-from ..workspace.claims import is_from_first_release
+from ..workspace.earlier import is_from_first_release
 from ..workspace.marks import venv_mark
 from ..workspace.note import note_path
 from ..workspace.store import Store
@@ -47,7 +47,8 @@ def observe(
     store = Store(Path(checkout_dir or f"{work.path}/source").expanduser().resolve())
     taken = [path for path in swap_path_choices(swap_path) if os.path.lexists(path)]
     asked_for = shutil.which(os.path.expanduser(python))
-    pythons = {path: _python(path) for path in {*_programs(r"python3(\.\d+)?"), *filter(None, [asked_for])}}
+    others = (path for path in _programs(r"python3(\.\d+)?") if not _is_script(path))
+    pythons = {path: _python(path) for path in {*others, *filter(None, [asked_for])}}
     return Facts(
         user=pwd.getpwuid(os.getuid()).pw_name,
         kernel=platform.release(),
@@ -66,7 +67,7 @@ def observe(
         swap_path=swap_path,
         swap_paths_taken=tuple(_swap_path(path, store) for path in taken),
         work=work,
-        work_used=_disk_usage(store, Path(venv_dir or f"{work.path}/venv").expanduser()) if count_usage else None,
+        work_used=disk_used(store, Path(venv_dir or f"{work.path}/venv").expanduser()) if count_usage else None,
         temporary=_place(os.environ.get("TMPDIR") or "/tmp"),
         swap_folder=_place(os.path.dirname(swap_path)),
         compilers={os.path.basename(path): _version(path) for path in _programs(r"(gcc|clang|nvcc)(-\d+)?")},
@@ -107,10 +108,11 @@ def _place(path: str) -> Place:
     )
 
 
-def _disk_usage(store: Store, venv: Path) -> int | None:
+def disk_used(store: Store, venv: Path) -> int | None:
     """Of what the build has made so far on its disk. The user's other files are no progress."""
     evidence = {
         store.folder: store.is_ours,
+        store.tree: store.tree_mark.exists(),
         store.workspace: note_path(store.workspace).exists(),
         venv: venv_mark(venv).exists(),
     }
@@ -148,6 +150,13 @@ def _programs(pattern: str) -> list[str]:
             for name in filter(re.compile(pattern).fullmatch, os.listdir(folder)):
                 found.setdefault(name, os.path.join(folder, name))
     return sorted(found.values())
+
+
+def _is_script(program: str) -> bool:
+    """A version manager puts one on the PATH for every Python that it has. Each is slow, and most only fail."""
+    with suppress(OSError), open(program, "rb") as file:
+        return file.read(2) == b"#!"
+    return False
 
 
 def _version(program: str) -> str:

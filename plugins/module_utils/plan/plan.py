@@ -15,8 +15,8 @@ from . import blockers
 from .gpu import gpu_blockers, gpu_notes
 from .hours import Duration, estimate_duration
 from .memory import Figure, Memory, share_memory
+from .options import PlanOptions
 from .swap import SwapPlan, plan_swap
-from .wishes import PlanOptions
 
 # Types that keep their speed for hours, by GiB of RAM. The letter is the processor: i for x86_64, g for aarch64.
 _INSTANCES = {4: "c7{}.large", 8: "m7{}.large", 16: "m7{}.xlarge", 32: "m7{}.2xlarge", 64: "m7{}.4xlarge"}

@@ -10,7 +10,7 @@ from ..system.cgroup import read_cgroup_limits
 from ..system.meminfo import read_meminfo
 from ..workspace.spec import Resources
 from .memory import share_memory
-from .wishes import PlanOptions
+from .options import PlanOptions
 
 
 def size_build(fixed: Mapping[str, Any], cpus: int | None = None, allocated: int | None = None) -> Resources:

@@ -8,7 +8,7 @@ from ..host.facts import Facts, swap_path_choices
 from ..sizes import format_rounded, whole_gib
 from ..swap.folder import SUPPORTED_FILESYSTEMS
 from .memory import Figure, Memory
-from .wishes import PlanOptions
+from .options import PlanOptions
 
 
 @dataclass(frozen=True)

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import textwrap
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Mapping
 
 from ..host.facts import Facts
 from ..sizes import format_rounded
 from ..tensorflow.workarounds import last_resort_compilers
 from .hours import format_hours
 from .memory import Figure
+from .options import PlanOptions
 from .plan import BuildPlan, usable_ram
-from .settings import MEMORY_SETTINGS
-from .wishes import PlanOptions
 
 _LABELS = {
     "jobs": "Jobs",
@@ -43,7 +42,8 @@ def figures(plan: BuildPlan) -> dict[str, Figure]:
     return named
 
 
-def render(plan: BuildPlan, facts: Facts) -> str:
+def render(plan: BuildPlan, facts: Facts, rows: Mapping[str, str] | None = None) -> str:
+    """`rows` are the details of what will be built."""
     host = [
         f"{facts.cpus} CPU {facts.architecture}",
         f"{format_rounded(usable_ram(facts))} RAM",
@@ -54,7 +54,8 @@ def render(plan: BuildPlan, facts: Facts) -> str:
         host.insert(0, facts.instance_type)
     if facts.python:
         host.append(f"Python {facts.python.version}")
-    lines = [_paragraph("Build", plan.product), _paragraph("Host", ", ".join(host))]
+    rows = {"Build": plan.product, **(rows or {}), "Host": ", ".join(host)}
+    lines = [_paragraph(label, text) for label, text in rows.items()]
     for name, figure in figures(plan).items():
         value = format_rounded(figure.value) if figure.value else "none"
         if name.endswith("jobs"):
@@ -93,13 +94,13 @@ def as_result(plan: BuildPlan, options: PlanOptions) -> dict[str, Any]:
         "last_resort_compilers": last_resort_compilers(release) if release else [],
         "release": release.name if release else "",
         "apt_packages": list(plan.apt_packages),
-        "build_packages": _build_packages(options),
-        "sizing": _sizing(plan, options),
+        "build_packages": build_packages(options),
+        "sizing": {name: _spelled(name, value) for name, value in fixed_sizes(plan, options).items()},
         "cuda_library_folders": options.cuda.library_folders if options.cuda else [],
     }
 
 
-def _build_packages(options: PlanOptions) -> list[str]:
+def build_packages(options: PlanOptions) -> list[str]:
     release = options.release
     packages = list(release.build_packages if release else ())
     if options.recipe == "tflite":
@@ -109,12 +110,17 @@ def _build_packages(options: PlanOptions) -> list[str]:
     return [*packages, "psutil"]  # The supervisor runs on the venv's Python.
 
 
-def _sizing(plan: BuildPlan, options: PlanOptions) -> dict[str, str]:
-    """The settings for tf_build. A Slurm job gets only those that the user fixed, and sizes the rest itself."""
+def _spelled(name: str, value: int | None) -> str:
+    return "auto" if value is None else f"{value}{'' if name == 'jobs' else 'B'}"
+
+
+def fixed_sizes(plan: BuildPlan, options: PlanOptions) -> dict[str, Any]:
+    """What the build is given. A Slurm job gets only those that the user fixed, and sizes the rest itself."""
     values = asdict(options.estimates)
     if not options.slurm:
         values.update({name: figure.value for name, figure in figures(plan).items()})
-    return {row.name: row.spell(getattr(options, row.name) or values.get(row.name)) for row in MEMORY_SETTINGS}
+    names = ("jobs", "memory_limit", "ram_budget", "heap", "job_memory", "compile_memory")
+    return {name: getattr(options, name) or values.get(name) for name in names}
 
 
 def _paragraph(label: str, text: str) -> str:

@@ -1,1 +1,1 @@
-"""Fetching the source into a checkout, without losing the user's edits."""
+"""Fetching the source into a checkout without losing the user's edits, and copying it into the build's own tree."""

@@ -5,19 +5,18 @@ from __future__ import annotations
 import os
 import re
 import shlex
-import tempfile
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Iterator
 from urllib.parse import urlsplit
 
 from ..commands import require
-from ..credentials import user_and_password
+from ..credentials import nameless_file, user_and_password
 from ..errors import Refusal
 from ..redaction import quote, redact
 from ..system.text import read_text
 from ..workspace.git import Git
+from ..workspace.note import read_note
 
 _CREDENTIAL_HELPER = """!f() { printf 'username=%s\\npassword=%s\\n' "$HEADROOM_USER" "$HEADROOM_PASSWORD"; }; f"""
 _ADVICE_BY_ERROR = {
@@ -49,21 +48,42 @@ def fetch(git: Git, source: str, ref: str, login: Login, *, is_submodule: bool =
     options = ["--quiet", "--no-recurse-submodules"]
     if not git.commit() or (git.folder / ".git" / "shallow").exists():  # A user's full clone stays full.
         options.append("--depth=1")
+    _ask_server(git, ["fetch", *options], source, ref, login, is_submodule)
+    is_tag = "\ttag '" in read_text(git.folder / ".git" / "FETCH_HEAD")
+    return git.run("rev-parse", "FETCH_HEAD^{commit}").strip(), is_tag
+
+
+def remote_commits(git: Git, ref: str, login: Login) -> set[str]:
+    """What the ref stands for on the server. Nothing is fetched."""
+    # A large project has a hundred thousand other refs, which the server would all send.
+    command = ["ls-remote"] if ref.startswith(("refs/", "pull/", "HEAD")) else ["ls-remote", "--heads", "--tags"]
+    rows = (line.split("\t") for line in _ask_server(git, command, login.url, f"{ref}*", login).splitlines())
+    names = {
+        f"{folder}{ref}{peeled}" for folder in ("", "refs/", "refs/heads/", "refs/tags/") for peeled in ("", "^{}")
+    }
+    return {commit for commit, name in rows if name in names}
+
+
+def unknown_ref(source: str, ref: str) -> Refusal:
+    return Refusal(
+        "unknown_ref", f"{redact(source)} has no tag, branch or full commit hash {ref}. Check tf_source_ref."
+    )
+
+
+def _ask_server(git: Git, command: list[str], source: str, ref: str, login: Login, is_submodule: bool = False) -> str:
     with logged_in(git, login) as (settings, environment):
         if is_submodule and not is_local(login.url):  # A stranger's .gitmodules may not name files on this host.
             environment["GIT_PROTOCOL_FROM_USER"] = "0"
-        done = Git(git.folder, environment).attempt(*settings, "fetch", *options, "--", source, ref)
+        done = Git(git.folder, environment).attempt(*settings, *command, "--", source, ref)
     if "couldn't find remote ref" in done.stderr or "not our ref" in done.stderr:
-        raise Refusal(
-            "unknown_ref", f"{redact(source)} has no tag, branch or full commit hash {ref}. Check tf_source_ref."
-        )
+        raise unknown_ref(source, ref)
     failure = f"git could not fetch {ref} from {redact(source)}."
+    if done.returncode != 0 and read_note(git.folder).ref == ref:
+        failure += " To build the commit that was fetched earlier, set tf_source_update to false."
     for error, advice in _ADVICE_BY_ERROR.items():
         if done.returncode != 0 and (line := re.search(f".*({error}).*", done.stderr)):
-            raise Refusal("fetch_failed", f'{failure} It says: "{quote(line[0].strip())}" {advice}')
-    require(done, "fetch_failed", failure)
-    is_tag = "\ttag '" in read_text(git.folder / ".git" / "FETCH_HEAD")
-    return git.run("rev-parse", "FETCH_HEAD^{commit}").strip(), is_tag
+            raise Refusal("fetch_failed", f'{failure} git says: "{quote(line[0].strip())}" {advice}')
+    return require(done, "fetch_failed", failure)
 
 
 @contextmanager
@@ -75,13 +95,13 @@ def logged_in(git: Git, login: Login) -> Iterator[tuple[list[str], dict[str, str
         # The first clears the user's helpers, one of which might store the password.
         settings = ["-c", f"credential.{server}.helper=", "-c", f"credential.{server}.helper={_CREDENTIAL_HELPER}"]
         environment["HEADROOM_USER"], environment["HEADROOM_PASSWORD"] = user_and_password(login.credentials)
-    with tempfile.TemporaryDirectory(prefix="headroom-ssh-") as folder:
+    with nameless_file(_as_lines(login.ssh_key)) as key, nameless_file(_as_lines(login.host_key)) as known_hosts:
         ssh_options = ["-o", "BatchMode=yes"]
         if login.ssh_key:
-            ssh_options += ["-o", "IdentitiesOnly=yes", "-i", _private_file(Path(folder, "key"), login.ssh_key)]
+            ssh_options += ["-o", "IdentitiesOnly=yes", "-i", key]
         if login.host_key:
-            known_hosts = _private_file(Path(folder, "known_hosts"), login.host_key)
             ssh_options += ["-o", f"UserKnownHostsFile={known_hosts}", "-o", "StrictHostKeyChecking=yes"]
+            ssh_options += ["-o", "UpdateHostKeys=no"]
         own_ssh = os.environ.get("GIT_SSH_COMMAND") or git.attempt("config", "core.sshCommand").stdout.strip()
         if login.ssh_key or login.host_key or not (own_ssh or "GIT_SSH" in os.environ):
             environment["GIT_SSH_COMMAND"] = f"{own_ssh or 'ssh'} {shlex.join(ssh_options)}"
@@ -104,7 +124,5 @@ def submodule_url(parent: str, url: str) -> str:
     return base + url if base.endswith(":") else f"{base}/{url}"
 
 
-def _private_file(path: Path, text: str) -> str:
-    path.touch(mode=0o600)
-    path.write_text("".join(f"{line.strip()}\n" for line in text.strip().splitlines()))  # ssh refuses a key with CRLF.
-    return str(path)
+def _as_lines(text: str) -> str:
+    return "".join(f"{line.strip()}\n" for line in text.strip().splitlines())  # ssh refuses a key with CRLF.

@@ -52,12 +52,11 @@ def roll_back(git: Git, old: str, new: str, with_index: bool) -> None:
                 os.removedirs(path.parent)  # Stops at the first folder that is not empty.
     restored = [name for name in by_git if paths[name][0][0] not in _NO_FILE]
     with tempfile.TemporaryDirectory() as scratch:
-        with_old_index = Git(git.folder, {"GIT_INDEX_FILE": f"{scratch}/index"})
+        with_old_index = git.with_index(Path(scratch, "index"))
         with_old_index.run("read-tree", old)
         with_old_index.run("checkout-index", "-z", "--stdin", stdin="\0".join(restored))
     if with_index:
-        entries = (f"{versions[0][0]} {versions[0][1]}\t{name}\0" for name, versions in paths.items())
-        git.run("update-index", "--replace", "-z", "--index-info", stdin="".join(entries))
+        git.set_entries({name: " ".join(versions[0]) for name, versions in paths.items()})
         git.attempt("update-index", "-q", "--refresh")
 
 

@@ -52,9 +52,11 @@ def read_work(store: Store) -> Work | None:
 
 
 def count_work(store: Store, build_command: Sequence[str], environment: Mapping[str, str]) -> None:
-    """Ask Bazel, with the build's own options. If that fails, the build only shows its time left later."""
-    startup, options, targets = split_command(build_command)
-    expression = target_expression(targets)
+    """Ask Bazel, after `analysis_command`. If that fails, the build only shows its time left later."""
+    targets = _analysed_targets(store)
+    position = build_command.index("build")
+    startup, expression = build_command[:position], target_expression(targets)
+    options = [word for word in build_command[position + 1 :] if word not in (*targets, "--")]
 
     def ask(command: str, *arguments: str) -> bytes:
         with tempfile.TemporaryFile(dir=store.temporary) as answer:
@@ -78,13 +80,20 @@ def count_work(store: Store, build_command: Sequence[str], environment: Mapping[
         work_path(store).write_text(json.dumps(asdict(work)))
 
 
-def split_command(command: Sequence[str]) -> tuple[list[str], list[str], list[str]]:
-    """What comes before `build`, its options, and its targets."""
-    position = command.index("build")
-    rest = list(command[position + 1 :])
-    end = rest.index("--") if "--" in rest else len(rest)
-    labels = [word for word in rest[:end] if word.startswith(("//", "@", ":"))]
-    return list(command[:position]), [word for word in rest[:end] if word not in labels], labels + rest[end + 1 :]
+def analysis_command(store: Store, build_command: Sequence[str]) -> list[str]:
+    end = build_command.index("--") if "--" in build_command else len(build_command)
+    return [*build_command[:end], "--nobuild", f"--build_event_json_file={_events_path(store)}", *build_command[end:]]
+
+
+def _events_path(store: Store) -> Path:
+    return store.temporary / "headroom-analysis.json"
+
+
+def _analysed_targets(store: Store) -> list[str]:
+    """Only Bazel knows which words of a command are targets, and which are the values of options."""
+    with _events_path(store).open("rb") as events:
+        identities = (json.loads(line)["id"] for line in events)
+        return next((list(found["pattern"]["pattern"]) for found in identities if "pattern" in found), [])
 
 
 def needed_work(graph: Mapping[str, Any], wanted_files: Iterable[str], header_counts: Mapping[str, int]) -> Work:

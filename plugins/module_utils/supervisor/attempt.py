@@ -11,24 +11,26 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Mapping, Sequence
 
+from ..commands import CommandFailed
 from ..sizes import KIB
+from ..source.tree import in_tree, lay_out
 from ..system.durable import replace_file
+from ..system.folders import remove_path
 from ..system.text import read_tail, read_text
 from ..versions import version_tuple
-from ..workspace.byproducts import users_edits
-from ..workspace.fingerprint import take_fingerprint
-from ..workspace.record import Fingerprint
+from ..workspace.inputs import read_inputs, write_inputs
 from ..workspace.spec import Resources, Spec
 from ..workspace.store import Store
 from . import bazel, nested_bazel, outputs, probe
-from .authorship import Authorship
+from .action_graph import analysis_command
 from .brake import MARKER
+from .cpu_flags import write_wrappers
+from .hidden_inputs import settle_inputs
 from .mirror import login_environment
 from .trust_store import host_authorities, java_key_store
 from .watch import Abandoned, Watch
 
 _CONFIGURE_SECONDS = 900
-_MOST_ROUNDS = 5
 
 
 class BuildStepFailed(Exception):
@@ -37,50 +39,66 @@ class BuildStepFailed(Exception):
         self.status, self.output = status, output
 
 
-@dataclass(frozen=True)
-class Built:
-    wheel: Path
-    fingerprint: Fingerprint
-    edited_files: list[str]
-    changing_files: list[str]  # those that never held still, so that the wheel may have any version of them
+@dataclass
+class Server:
+    """What is known of the Bazel server that an earlier build has left running."""
+
+    analysed: object = None  # the recipe and the commit
 
 
 class Steps:
-    def __init__(self, store: Store, spec: Spec, watch: Watch, log: Path) -> None:
-        self._store, self._spec, self._watch, self._log = store, spec, watch, log
-        self._authorship = Authorship(store, spec.recipe)
+    def __init__(self, store: Store, spec: Spec, watch: Watch, log: Path, server: Server) -> None:
+        self._store, self._spec, self._watch, self._log, self._server = store, spec, watch, log, server
+        # After an edit, Bazel has little to do. Looking ahead would take longer than the work.
+        self._looks_ahead = server.analysed != (spec.recipe, spec.source["commit"])
         self.environment = {**bazel.environment(spec, store), MARKER: str(store.folder)}
         self.bazel_version: tuple[int, ...] = ()
 
-    def build(self, resources: Resources) -> Built:
-        """Run every step, and again until the source has held still throughout. Bazel redoes only what changed."""
-        store, authorship = self._store, self._authorship
-        shutil.rmtree(store.temporary, ignore_errors=True)
-        store.temporary.mkdir(mode=0o700, exist_ok=True)
-        self._probe_compiler()
+    def build(self, resources: Resources, tree: str) -> Path:
+        """Run every step on exactly the files of `tree`, and give the wheel. Bazel redoes only what has changed."""
+        store = self._store
+        if store.temporary.exists():
+            remove_path(store.temporary)
+        store.temporary.mkdir(mode=0o700)
+        self._lay_out(tree)
+        write_wrappers(store, self._spec)
+        if self._looks_ahead:
+            self._probe_compiler()
         self._fetch_bazel()
-        rounds_left = _MOST_ROUNDS
-        while True:
-            rounds_left -= 1
-            authorship.begin_round()
-            self._configure(resources)
-            if not (authorship.doubts and rounds_left):
-                wheel = self._make_wheel(resources)
-                authorship.end_round()
-                built = self._describe(wheel)
-                if not rounds_left or not authorship.doubts:
-                    return built
-            self._say(f"Changed while the steps ran, so they run again: {', '.join(sorted(authorship.doubts)[:10])}")
+        self._configure(resources)
+        self._settle_hidden_inputs(resources)
+        self._server.analysed = (self._spec.recipe, self._spec.source["commit"])
+        return self._make_wheel(resources)
 
-    def _describe(self, wheel: Path) -> Built:
-        store, authorship = self._store, self._authorship
-        edits = sorted(users_edits(store, authorship.byproducts))
-        fingerprint = take_fingerprint(store, self._spec.recipe, authorship.byproducts, edits)
-        authorship.doubts.update(authorship.changed_since_last_step())
-        if not authorship.doubts or authorship.has_same_content():
-            return Built(wheel, fingerprint, edits, [])
-        unknown = Fingerprint(fingerprint.recipe, fingerprint.commit, edits="unknown")  # The next run asks Bazel again.
-        return Built(wheel, unknown, edits, sorted(authorship.doubts))
+    def _lay_out(self, tree: str) -> None:
+        try:
+            lay_out(self._store, tree)
+        except CommandFailed as failure:
+            shutil.rmtree(self._store.git, ignore_errors=True)
+            remedy = "Run small-ec2-build.yml again, which copies the source anew. Bazel's cache keeps the work done."
+            raise Abandoned("unknown", f"{failure} {failure.output}", remedy) from None
+
+    def _settle_hidden_inputs(self, resources: Resources) -> None:
+        store, answer = self._store, self._store.temporary / "info"
+        command = self._bazel_call(resources).command(["info", "output_base"])
+        # It repeats the rc files, which may hold credentials. If it fails, the build does too, and logs the reason.
+        self._watch.run(
+            "start Bazel", [*command, "--announce_rc"], self.environment, self._log, answer=answer, quiet=True
+        )
+        said = read_text(answer)
+        answer.unlink()
+        kept = read_inputs(store)
+        inputs = settle_inputs(store, self._spec, self.environment, said, kept)
+        output_base = [line for line in said.splitlines() if os.path.isabs(line) and os.path.isdir(line)][-1:]
+        # Repository rules have looked at the old compiler and the old venv. Without its marker, each runs again.
+        if inputs.digest != kept.digest and output_base and (kept.digest or any(Path(*output_base).glob("external/*"))):
+            self._say("The compilers, the processor or the venv's packages are not known to be the same as before.")
+            self._run("restart Bazel", self._bazel_call(resources).command(["shutdown"]))
+            for marker in Path(*output_base).glob("external/@*.marker"):
+                marker.unlink()
+            self._looks_ahead = True
+        if inputs != kept:
+            write_inputs(store, inputs)
 
     def _probe_compiler(self) -> None:
         if not (self._spec.probe and self._spec.compiler):
@@ -100,7 +118,8 @@ class Steps:
             self._run("fetch Bazel", [self._spec.bazel, "--version"], environment)
         reported = re.findall(r"^bazel \S+", self._log.read_text(errors="replace"), re.MULTILINE)
         self.bazel_version = version_tuple(reported[-1] if reported else "")
-        os.sync()  # Neither Bazelisk nor git flushes what it fetched, and each trusts its files after a power cut.
+        if self._looks_ahead:
+            os.sync()  # Neither Bazelisk nor git flushes what it fetched, and each trusts its files after a power cut.
 
     def _configure(self, resources: Resources) -> None:
         recipe = self._spec.recipe
@@ -110,21 +129,19 @@ class Steps:
 
     def _make_wheel(self, resources: Resources) -> Path:
         store, recipe = self._store, self._spec.recipe
-        before = outputs.matching_wheels(store.workspace, recipe.wheel_glob)
+        before = outputs.matching_wheels(store.tree, recipe.wheel_glob)
         if recipe.targets:
-            with self._authorship.during("bazel"):
-                self._with_download_fixes(lambda: self._run_bazel("analyse", resources, "--nobuild"))
-                os.sync()
-                self._count_work(resources)
-                self._with_download_fixes(lambda: self._run_bazel("build", resources))
-        matches = outputs.matching_wheels(store.workspace, recipe.wheel_glob)
+            if self._looks_ahead:
+                self._look_ahead(resources)
+            self._with_download_fixes(lambda: self._run_bazel(resources))
+        matches = outputs.matching_wheels(store.tree, recipe.wheel_glob)
         produced = self._produced_by_bazel(before, matches, resources)
         if recipe.package:
             for stale in matches.keys() - produced:
                 if store.bazel_root in stale.parents:  # If the step's own call of Bazel wants it, it is made again.
                     stale.unlink()
             self._with_download_fixes(lambda: self._run_script("package", recipe.package, resources))
-            before, matches = matches, outputs.matching_wheels(store.workspace, recipe.wheel_glob)
+            before, matches = matches, outputs.matching_wheels(store.tree, recipe.wheel_glob)
             produced = outputs.written_since(before, matches) or [wheel for wheel in produced if wheel in matches]
         return outputs.the_only_wheel(produced, matches, recipe.wheel_glob)
 
@@ -183,19 +200,19 @@ class Steps:
             build_options=bazel.build_options(spec, resources, store, self.bazel_version),
             download_options=bazel.download_options(spec, store),
             in_passes=spec.governor and resources.jobs > 1,
-            count_first=not (spec.expected_actions or spec.recipe.targets),
+            count_first=self._looks_ahead and not (spec.expected_actions or spec.recipe.targets),
         )
 
-    def _run_bazel(self, step: str, resources: Resources, *extra: str) -> None:
-        command = bazel.build_command(self._spec, resources, self._store, self.bazel_version, *extra)
-        if step == "build" and self._bazel_call(resources).in_passes:
-            command = self._own_program("passes", *command)
-        self._run(step, command)
-
-    def _count_work(self, resources: Resources) -> None:
+    def _look_ahead(self, resources: Resources) -> None:
+        command = bazel.build_command(self._spec, resources, self._store, self.bazel_version)
+        self._with_download_fixes(lambda: self._run("analyse", analysis_command(self._store, command)))
+        os.sync()
         if not self._spec.expected_actions:
-            command = bazel.build_command(self._spec, resources, self._store, self.bazel_version)
             self._run("count", self._own_program("count", *command))
+
+    def _run_bazel(self, resources: Resources) -> None:
+        command = bazel.build_command(self._spec, resources, self._store, self.bazel_version)
+        self._run("build", self._own_program("passes", *command) if self._bazel_call(resources).in_passes else command)
 
     def _own_program(self, *arguments: str) -> list[str]:
         return [sys.executable, "-I", str(self._store.program), *arguments]
@@ -211,8 +228,7 @@ class Steps:
         nested_bazel.install(self._store, self._bazel_call(resources))
         environment = {**self.environment, **(variables or {})}
         environment["PATH"] = f"{self._store.script_bin}{os.pathsep}{environment['PATH']}"
-        with self._authorship.during(step):
-            self._run(step, command, environment, timeout)
+        self._run(step, [in_tree(self._store, word) for word in command], environment, timeout)
 
     def _run(
         self,

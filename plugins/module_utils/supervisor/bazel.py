@@ -7,6 +7,7 @@ import pwd
 from typing import Sequence
 
 from ..sizes import MIB
+from ..workspace.inputs import key_flags, read_inputs
 from ..workspace.spec import Recipe, Resources, Spec
 from ..workspace.store import Store
 
@@ -25,9 +26,9 @@ _LONG_TIMEOUTS = ("--local_startup_timeout_secs=1200", "--connect_timeout_secs=1
 _NO_SERVER_LOG = "--host_jvm_args=-Djava.util.logging.config.file=/dev/null"
 
 
-def build_command(spec: Spec, resources: Resources, store: Store, version: tuple[int, ...], *extra: str) -> list[str]:
+def build_command(spec: Spec, resources: Resources, store: Store, version: tuple[int, ...]) -> list[str]:
     options = build_options(spec, resources, store, version)
-    return [spec.bazel, *startup_options(spec, resources, store), "build", *extra, *options, "--", *spec.recipe.targets]
+    return [spec.bazel, *startup_options(spec, resources, store), "build", *options, "--", *spec.recipe.targets]
 
 
 def startup_options(spec: Spec, resources: Resources, store: Store) -> list[str]:
@@ -50,6 +51,7 @@ def build_options(spec: Spec, resources: Resources, store: Store, version: tuple
     options += _PLAIN_LOG
     options += download_options(spec, store)
     options += spec.cache_flags
+    options += key_flags(read_inputs(store))
     options += spec.recipe.flags
     options += spec.workarounds
     if spec.credentials:
@@ -80,6 +82,8 @@ def environment(spec: Spec, store: Store) -> dict[str, str]:
     """Nothing of the login session: a stray PREFIX or CC changes the build, and a changed PATH restarts it."""
     user = pwd.getpwuid(os.getuid())
     ours = [os.path.dirname(program) for program in (spec.recipe.python, spec.bazel)]
+    if spec.cpu_flags:
+        ours.append(str(store.compilers))
     return {
         "HOME": user.pw_dir,
         "USER": user.pw_name,

@@ -12,7 +12,7 @@ from typing import AbstractSet, Iterable
 import psutil
 
 from ..workspace.store import Store
-from .processes import BazelAction
+from .processes import BazelAction, is_bazel_server
 
 # In the environment of Bazel's client and server: it tells them from any that the user started.
 MARKER = "HEADROOM_BUILD"
@@ -83,12 +83,20 @@ class Brake:
                 process.kill()
         psutil.wait_procs(processes, timeout=2)  # As their subreaper, we must collect the orphans.
 
-    def end_build_processes(self) -> None:
+    def end_build_processes(self, keep_server: bool = False) -> None:
         self.hold((), frozenset())
+        spared = {self._guard.pid}
+        for process in psutil.Process().children() if keep_server else ():
+            with suppress(psutil.Error):
+                if is_bazel_server(process):
+                    spared.update(member.pid for member in (process, *process.children(recursive=True)))
         for _ in range(3):  # A dying server may start one more action.
-            descendants = psutil.Process().children(recursive=True)
-            _end([process for process in descendants if process.pid != self._guard.pid])
-        sweep(self._store)
+            left = [process for process in psutil.Process().children(recursive=True) if process.pid not in spared]
+            if not left:
+                break
+            _end(left)
+        if not keep_server:
+            sweep(self._store)
 
     def dismiss_guard(self) -> None:
         self._tell_guard("done")

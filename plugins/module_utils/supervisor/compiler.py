@@ -9,6 +9,8 @@ from pathlib import Path
 from ..workspace.spec import Recipe
 from .bazel import search_path
 
+USUAL_COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++")
+
 
 def chosen_compiler(recipe: Recipe) -> str:
     """The compiler that Bazel will take from the host, if the recipe names one."""

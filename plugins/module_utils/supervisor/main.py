@@ -7,13 +7,12 @@ import signal
 import sys
 from pathlib import Path
 
-from ..workspace.store import SUFFIX, Store
+from ..workspace.store import Store
 
 
 def main() -> None:
     """The imports are here so that the module, which only packs them, does not need psutil."""
-    folder = Path(sys.argv[0]).resolve().parent
-    store = Store(folder.with_name(folder.name[: -len(SUFFIX)]))
+    store = Store.of_folder(Path(sys.argv[0]).resolve().parent)
     if sys.argv[1] == "download":
         from .distfiles import fetch_all
 

@@ -1,41 +1,72 @@
-"""The manifest that travels with a wheel. docs/build.md describes the format."""
+"""Keeping a wheel, and the manifest that travels with it. docs/build.md describes the format."""
 
 from __future__ import annotations
 
 import platform
 import re
-from dataclasses import asdict
-from typing import Any, Mapping, Sequence
+import shutil
+from pathlib import Path
+from typing import Any, Mapping
 
 from ..commands import run
+from ..hashes import sha256_of
 from ..host.cpu import instruction_sets_needed, read_cpu_flags
-from ..redaction import redact
-from ..system.text import printable, read_text
-from ..tensorflow.recipe import has_hermetic_compiler
-from ..tensorflow.releases import downloads_compiler
+from ..redaction import mask
+from ..stored import write_json
+from ..system.durable import sync_file, sync_folder
+from ..system.text import read_text
+from ..venv.verdict import CHECKS
 from ..venv.wheel import Wheel
 from ..versions import dotted, version_tuple
-from ..workspace.note import read_applied
-from ..workspace.record import Record
+from ..workspace.record import Record, describe_build
 from ..workspace.spec import Spec
-from ..workspace.store import MANIFEST_FORMAT, Store
+from ..workspace.store import MANIFEST_FORMAT, Store, kept_beside
 from .compiler import compilers_to_ask
 
 FORMAT = MANIFEST_FORMAT
-_MOST_FILES_LISTED = 1000
 
 
-def make_manifest(
+def keep_wheel(
+    store: Store, spec: Spec, record: Record, built: Path, bazel: str, environment: Mapping[str, str]
+) -> None:
+    """A kept wheel with the same contents stays, with its check and the account of its build."""
+    kept, earlier = store.wheels / built.name, store.read_manifest()
+    is_intact = earlier and kept.is_file() and sha256_of(kept) == earlier["wheel"]["sha256"]
+    record.is_same_wheel = Wheel.read(built).has_same_contents(kept) and bool(is_intact)
+    if not record.is_same_wheel:
+        store.wheels.mkdir(exist_ok=True)
+        _copy(store.samples, kept_beside(kept, "samples"))
+        _copy(built, kept)
+    kept_beside(kept, "patch").unlink(missing_ok=True)
+    if spec.source["patch"]:
+        _copy(store.patch, kept_beside(kept, "patch"), mode=0o600)
+    record.wheel, record.sha256 = str(kept), sha256_of(kept)
+    manifest = _make_manifest(store, spec, record, Wheel.read(kept), bazel, environment)
+    if earlier and record.is_same_wheel:
+        manifest.update({name: earlier[name] for name in ("build", *CHECKS) if name in earlier})
+    write_json(store.manifest, manifest)
+
+
+def _copy(source: Path, target: Path, mode: int = 0o644) -> None:
+    staged = target.with_name(f".{target.name}.new")
+    staged.touch(mode=mode)
+    shutil.copyfile(source, staged)
+    sync_file(str(staged))
+    staged.rename(target)
+    sync_folder(str(target.parent))
+
+
+def _make_manifest(
     store: Store, spec: Spec, record: Record, wheel: Wheel, bazel: str, environment: Mapping[str, str]
 ) -> dict[str, Any]:
-    """All but `source`."""
     recipe = spec.recipe
     python = dotted(version_tuple(run([recipe.python, "--version"]).stdout))
     # Flags reach the compiler from the command line, from configure and from the user's own rc file.
-    rc_lines = re.findall(r"^(?:build|common)(?::opt)? .*", read_text(store.workspace / ".bazelrc.user"), re.MULTILINE)
+    rc_lines = re.findall(r"^(?:build|common)(?::opt)? .*", read_text(store.tree / ".bazelrc.user"), re.MULTILINE)
     compiler_flags = [*recipe.flags, recipe.configure_answers.get("CC_OPT_FLAGS", ""), *rc_lines]
     return {
         "format": FORMAT,
+        "request": record.request,
         "wheel": {
             "file": wheel.path.name,
             "name": wheel.name,
@@ -51,49 +82,18 @@ def make_manifest(
         },
         "recipe": {
             "targets": recipe.targets,
-            "flags": [redact(flag) for flag in recipe.flags + spec.workarounds],
-            "configure_answers": dict(redact(f"{k}={v}").split("=", 1) for k, v in recipe.configure_answers.items()),
+            "flags": [mask(flag, spec.secrets) for flag in recipe.flags + spec.workarounds],
+            "configure_answers": {name: mask(value, spec.secrets) for name, value in recipe.configure_answers.items()},
             "environment": sorted(recipe.environment),  # Names alone: a value may be a secret.
         },
-        "toolchain": {"bazel": bazel, "python": python, "compiler": _compiler(store, spec, environment)},
+        "toolchain": {"bazel": bazel, "python": python, "compiler": _compiler(spec, environment)},
         "build": describe_build(record),
+        "source": spec.source,
     }
 
 
-def describe_build(record: Record) -> dict[str, Any]:
-    heaviest = sorted(record.heaviest.items(), key=lambda item: -item[1])
-    return {
-        "started": record.started,
-        "finished": record.finished,
-        "attempts": [asdict(attempt) for attempt in record.attempts],
-        "peak_memory": record.peak_memory,
-        "peak_swap": record.peak_swap,
-        "heaviest": [{"name": printable(name), "memory": memory} for name, memory in heaviest],
-    }
-
-
-def describe_source(store: Store, commit: str, edited: Sequence[str], changing: Sequence[str]) -> dict[str, Any]:
-    applied = read_applied(store.workspace)
-    source: dict[str, Any] = {
-        "repo": applied.repo,
-        "ref": applied.ref,
-        "commit": commit,
-        "patches": [patch["name"] for patch in applied.patches],
-    }
-    if applied.repo.startswith("folder:") and commit == applied.commit:
-        # That commit is our own snapshot, and is in no repository of the user's.
-        source.update(snapshot=commit, commit=applied.origin.get("commit"), ref=applied.origin.get("ref"))
-        edited = sorted({*edited, *applied.origin.get("edited_files", ())})
-    source["dirty"] = bool(edited)
-    source["edited_files"] = [printable(name) for name in edited[:_MOST_FILES_LISTED]]
-    if changing:
-        source["changed_during_build"] = [printable(name) for name in changing[:_MOST_FILES_LISTED]]
-    return source
-
-
-def _compiler(store: Store, spec: Spec, environment: Mapping[str, str]) -> str:
-    uses_hosts = bool(spec.compiler) or "--config=clang_local" in spec.recipe.flags
-    if downloads_compiler(has_hermetic_compiler(read_text(store.workspace / ".bazelrc")), uses_hosts):
+def _compiler(spec: Spec, environment: Mapping[str, str]) -> str:
+    if "compiler" in spec.hermetic:
         return "hermetic: pinned by the source, downloaded by Bazel"
     name = spec.compiler or spec.recipe.configure_answers.get("CLANG_COMPILER_PATH") or "gcc"
     return run([name, "--version"], env=environment).stdout.partition("\n")[0]

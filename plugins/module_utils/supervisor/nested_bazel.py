@@ -15,7 +15,7 @@ from dataclasses import asdict, dataclass
 from typing import Mapping, Sequence
 
 from ..workspace.store import Store
-from .action_graph import count_work, split_command
+from .action_graph import analysis_command, count_work
 from .passes import run_in_passes
 
 _TAKE_BUILD_OPTIONS = {"build", "run", "test", "coverage", "cquery", "aquery", "info"}
@@ -76,31 +76,17 @@ def install(store: Store, call: BazelCall) -> None:
 
 def run_for_script(store: Store, arguments: Sequence[str]) -> int:
     call = BazelCall(**json.loads((store.script_bin / "call.json").read_bytes()))
-    is_build = find_command(arguments) == "build"
-    if is_build:
-        (store.script_bin / f"{os.getpid()}.began").touch()
     command, environment = call.command(arguments), {**os.environ, "PATH": call.path}
+    is_build = find_command(arguments) == "build"
     status = _build(store, call, command, environment) if is_build else subprocess.call(command, env=environment)
-    if is_build:
-        (store.script_bin / f"{os.getpid()}.ended").touch()
     return status if status >= 0 else 128 - status
 
 
 def _build(store: Store, call: BazelCall, command: Sequence[str], environment: Mapping[str, str]) -> int:
     if call.count_first:
-        startup, options, targets = split_command(command)
-        if status := subprocess.call([*startup, "build", "--nobuild", *options, "--", *targets], env=environment):
+        if status := subprocess.call(analysis_command(store, command), env=environment):
             return status
         count_work(store, command, environment)
     if call.in_passes:
         return run_in_passes(store, command, environment)
     return subprocess.call(command, env=environment)
-
-
-def build_periods(store: Store) -> list[range]:
-    """When a script was waiting for `bazel build`, in the nanoseconds of the filesystem's own clock."""
-    periods = []
-    for began in store.script_bin.glob("*.began"):
-        ended = began.with_suffix(".ended")
-        periods.append(range(began.stat().st_ctime_ns + 1, ended.stat().st_ctime_ns if ended.exists() else sys.maxsize))
-    return periods

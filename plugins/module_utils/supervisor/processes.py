@@ -110,9 +110,9 @@ class ProcessTree:
                 return
             if parent in self._action_of:
                 self._action_of[pid] = self._action_of[parent]
-            elif _is_bazel_server(self._own[parent]):
+            elif is_bazel_server(self._own[parent]):
                 # Until it runs its own program, it shows the server's memory, and no command of its own.
-                if _is_bazel_server(process) or process.name() == "jspawnhelper":
+                if is_bazel_server(process) or process.name() == "jspawnhelper":
                     return
                 self._action_of[pid] = self.actions[pid] = BazelAction(pid, time.monotonic(), command=process.cmdline())
             self._own[pid] = process
@@ -182,5 +182,5 @@ def describe(command: Sequence[str]) -> str:
     return source or " ".join(os.path.basename(word) for word in (*command[:1], *output))
 
 
-def _is_bazel_server(process: psutil.Process) -> bool:
+def is_bazel_server(process: psutil.Process) -> bool:
     return any(word.endswith("A-server.jar") for word in process.cmdline())

@@ -72,6 +72,7 @@ def _work_done(sample: Sample) -> float:
 
 
 def describe(samples: Sequence[Sample], started: float, has_ended: bool = False) -> str:
+    samples = [sample for sample in samples if sample.time >= started - 1]
     if not samples:
         return "starting"
     latest, left = samples[-1], seconds_left(samples)

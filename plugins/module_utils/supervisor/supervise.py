@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import errno
 import os
-import shutil
 import signal
 import threading
 import time
@@ -13,32 +12,31 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..errors import Refusal
-from ..hashes import sha256_of
+from ..errors import Refusal, internal_error
 from ..host import slurm
 from ..locking import locked
 from ..plan.sizing import size_build, was_resized
-from ..redaction import quote
-from ..stored import write_json
-from ..system.durable import sync_file, sync_folder
+from ..redaction import mask, quote
+from ..sizes import MIB
 from ..system.meminfo import read_meminfo
 from ..system.text import read_tail
 from ..triage.causes import CAUSES
 from ..triage.diagnose import Diagnosis, diagnose, render
-from ..venv.wheel import Wheel
 from ..versions import dotted
 from ..workspace.record import EXIT_UNSETTLED, Attempt, Record
 from ..workspace.spec import Resources
 from ..workspace.store import Store
-from .attempt import BuildStepFailed, Built, Steps
+from .attempt import BuildStepFailed, Server, Steps
 from .brake import Brake, sweep
-from .manifest import describe_source, make_manifest
+from .manifest import keep_wheel
 from .retry import Failure, GiveUp, decide
 from .watch import Abandoned, Stopped, Watch
 
 MOST_RESTARTS = 8
+_LEAST_FREE_WHILE_WARM = 512 * MIB
 # Bazel's exit codes that leave no doubt, whatever the log says.
 _CAUSE_OF_STATUS = {8: "interrupted", 33: "bazel_heap"}
+_OUTCOMES_BEFORE_AN_EDIT = ("succeeded", "compile_error")
 
 
 def supervise(store: Store) -> int:
@@ -49,21 +47,42 @@ def supervise(store: Store) -> int:
     with locked(store.run_lock) as lock:
         os.ftruncate(lock, 0)
         os.write(lock, f"{os.getpid()}\n".encode())
-        record = store.read_record()
-        if record is None or record.state != "running":
-            return 0
-        if record.runner == "systemd" and was_resized(store.read_spec().machine):
-            return EXIT_UNSETTLED  # The unit's memory limit is wrong now, and only a controller can change that.
+        store.warm.unlink(missing_ok=True)
         sweep(store)
-        brake = Brake(store, lock)
-        Supervisor(store, record, brake, stop).run()
-        brake.dismiss_guard()
-        return EXIT_UNSETTLED if record.state == "running" else 0
+        brake, server = Brake(store, lock), Server()
+        try:
+            return _serve(store, brake, server, stop)
+        finally:
+            brake.end_build_processes()
+            brake.dismiss_guard()
+
+
+def _serve(store: Store, brake: Brake, server: Server, stop: threading.Event) -> int:
+    while (record := store.read_record()) and record.state == "running" and record.runner != "auto":
+        spec = store.read_spec()
+        if record.runner == "systemd" and was_resized(spec.machine):
+            return EXIT_UNSETTLED  # The unit's memory limit is wrong now, and only a controller can change that.
+        Supervisor(store, record, brake, server, stop).run()
+        if record.state == "running":
+            return EXIT_UNSETTLED
+        if not (server.analysed and _is_woken(store, spec.keep_warm, stop)):
+            break
+    return 0
+
+
+def _is_woken(store: Store, seconds: int, stop: threading.Event) -> bool:
+    """Keep Bazel's server for the next build, unless the host needs its memory."""
+    store.warm.touch()
+    deadline = time.monotonic() + seconds
+    while store.warm.exists():
+        if stop.wait(0.05) or time.monotonic() > deadline or read_meminfo().available < _LEAST_FREE_WHILE_WARM:
+            return False
+    return True
 
 
 class Supervisor:
-    def __init__(self, store: Store, record: Record, brake: Brake, stop: threading.Event) -> None:
-        self._store, self._record, self._brake, self._stop = store, record, brake, stop
+    def __init__(self, store: Store, record: Record, brake: Brake, server: Server, stop: threading.Event) -> None:
+        self._store, self._record, self._brake, self._server, self._stop = store, record, brake, server, stop
         self._spec = store.read_spec()
         if record.runner == "slurm" and (allocated := slurm.allocation(os.environ)):
             self._spec = replace(self._spec, resources=size_build(self._spec.fixed, *allocated))
@@ -83,9 +102,16 @@ class Supervisor:
                 traceback.print_exc()
             self._fail(_diagnosis_of_error(error), GiveUp())
         finally:
-            self._brake.end_build_processes()
+            is_settled = self._record.state != "running" and bool(self._record.attempts)
+            self._end_processes(is_settled and self._record.attempts[-1].outcome in _OUTCOMES_BEFORE_AN_EDIT)
             self._store.ballast.unlink(missing_ok=True)
             self._store.write_record(self._record)
+
+    def _end_processes(self, expects_edit: bool) -> None:
+        keep_server = expects_edit and self._spec.keep_warm > 0 and self._record.runner != "slurm"
+        self._brake.end_build_processes(keep_server)
+        if not keep_server:
+            self._server.analysed = None
 
     def _count_start(self) -> None:
         """A build that brings its host down must not do so for ever."""
@@ -112,6 +138,7 @@ class Supervisor:
             if isinstance(decision, GiveUp):
                 self._fail(diagnosis, decision)
                 return
+            self._end_processes(expects_edit=False)
             resources, causes = decision.resources, [*causes, diagnosis.cause]
             self._spec = replace(self._spec, resources=resources)
             self._store.write_spec(self._spec)  # A supervisor that systemd restarts goes on from here.
@@ -127,40 +154,29 @@ class Supervisor:
         store.write_record(record)
         log = store.log(len(record.attempts))
         log.touch(mode=0o600)  # Other programs print into it, secrets too.
-        steps = Steps(store, self._spec, Watch(store, self._spec, record, self._brake, self._stop), log)
+        watch = Watch(store, self._spec, record, self._brake, self._stop)
+        steps = Steps(store, self._spec, watch, log, self._server)
         try:
-            built = steps.build(resources)
+            wheel = steps.build(resources, record.fingerprint.edits)
         except BuildStepFailed as failure:
-            self._brake.end_build_processes()
             return _diagnose(log, attempt.started, failure)
         except Abandoned as abandoned:
-            self._brake.end_build_processes()
             if abandoned.remedy:
                 raise
             return _diagnosis(abandoned.cause, str(abandoned))
-        self._brake.end_build_processes()
-        self._succeed(built, steps)
+        attempt.finished, attempt.outcome = time.time(), "succeeded"
+        record.finished = attempt.finished
+        keep_wheel(store, self._spec, record, wheel, dotted(steps.bazel_version), steps.environment)
+        record.state = "succeeded"
         return None
 
-    def _succeed(self, built: Built, steps: Steps) -> None:
-        store, record = self._store, self._record
-        store.wheels.mkdir(exist_ok=True)
-        kept = Path(shutil.copyfile(built.wheel, store.wheels / built.wheel.name))
-        sync_file(str(kept))
-        sync_folder(str(store.wheels))
-        record.wheel, record.sha256 = str(kept), sha256_of(kept)
-        record.fingerprint = built.fingerprint
-        wheel = Wheel.read(kept)
-        record.finished = record.attempts[-1].finished = time.time()
-        record.attempts[-1].outcome = "succeeded"
-        bazel = dotted(steps.bazel_version)
-        manifest = make_manifest(store, self._spec, record, wheel, bazel, steps.environment)
-        manifest["source"] = describe_source(store, built.fingerprint.commit, built.edited_files, built.changing_files)
-        write_json(store.manifest, manifest)
-        record.state = "succeeded"
-
     def _fail(self, diagnosis: Diagnosis, decision: GiveUp) -> None:
-        record = self._record
+        record, secrets = self._record, self._spec.secrets
+        diagnosis = replace(
+            diagnosis,
+            evidence=tuple(mask(line, secrets) for line in diagnosis.evidence),
+            remedy=mask(diagnosis.remedy, secrets),
+        )
         if decision.why:
             diagnosis = replace(diagnosis, remedy=decision.why, notes=(*diagnosis.notes, diagnosis.remedy))
         if record.attempts:
@@ -189,7 +205,7 @@ def _diagnosis_of_error(error: Exception) -> Diagnosis:
         errno.EACCES: "permission",
     }
     cause = numbers.get(getattr(error, "errno", 0), "unknown")
-    return _diagnosis(cause, quote(str(error) if isinstance(error, (OSError, Refusal)) else repr(error)))
+    return _diagnosis(cause, quote(str(error if isinstance(error, (OSError, Refusal)) else internal_error(error))))
 
 
 def _diagnosis(cause: str, *evidence: str) -> Diagnosis:

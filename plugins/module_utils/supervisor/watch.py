@@ -9,11 +9,11 @@ import shutil
 import subprocess
 import threading
 import time
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 from typing import Mapping, Sequence
 
-from ..redaction import redact
+from ..redaction import mask
 from ..sizes import MIB, format_size
 from ..system.cgroup import read_cgroup_limits
 from ..system.meminfo import read_meminfo
@@ -66,19 +66,25 @@ class Watch:
         log: Path,
         timeout: float = math.inf,
         answer: Path | None = None,
+        quiet: bool = False,
     ) -> int:
-        """The command's exit status. Its output goes straight to `log`, or `answer`, so that it never waits for us."""
+        """The command's exit status. Its output goes straight to `log`, or `answer`, so that it never waits for us.
+
+        With `quiet`, its messages go to `answer` too.
+        """
         self._next_sample = 0
         self._counter.begin_step(log)
         with log.open("ab", buffering=0) as output, answer.open("wb") if answer else nullcontext(output) as stdout:
-            output.write(os.fsencode(f"$ {' '.join(shlex.quote(redact(word)) for word in command)}\n"))
+            output.write(
+                os.fsencode(f"$ {' '.join(shlex.quote(mask(word, self._spec.secrets)) for word in command)}\n")
+            )
             process = subprocess.Popen(
                 command,
-                cwd=self._store.workspace,
+                cwd=self._store.tree,
                 env=environment,
                 stdin=subprocess.DEVNULL,
                 stdout=stdout,
-                stderr=output,
+                stderr=stdout if quiet else output,
             )
         try:
             self._watch(process, step, log, timeout)
@@ -100,7 +106,8 @@ class Watch:
             if time.monotonic() > deadline:
                 raise Abandoned("unknown", f"The {step} step did not finish in {timeout:.0f} seconds.")
             cost += (time.process_time() - before - cost) / 8
-            self._stop.wait(max(_TICK_SECONDS, cost / _CPU_SHARE))
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(_TICK_SECONDS, cost / _CPU_SHARE))
         if self._stop.is_set():  # At a shutdown, Bazel may get the signal when we do. That is no failure.
             raise Stopped
 

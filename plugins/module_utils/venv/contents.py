@@ -10,7 +10,7 @@ from pathlib import Path
 from ..hashes import sha256_of
 from ..system.text import read_text
 from ..tensorflow.cuda_libraries import is_our_link
-from ..workspace.tree import files_below
+from ..workspace.files import files_below
 from .wheel import Wheel, canonical_name
 
 _MADE_WITH_THE_VENV = re.compile(

@@ -12,19 +12,25 @@ from pathlib import Path
 from typing import AbstractSet, Iterator, Sequence
 
 from ..commands import require, run
+from ..credentials import urls_in
 from ..errors import Refusal
 from ..locking import locked_folder
 from ..stored import read_json, write_json
 from ..system.text import read_text
 from ..versions import version_tuple
-from ..workspace.marks import make_marked_folder, venv_mark
+from ..workspace.marks import is_vacant, make_marked_folder, venv_mark
+from ..workspace.register import builds_using, registered_builds
+from ..workspace.store import Store
+from .login import pip_login, without_logins
+from .packages import note_delivery, site_packages_of
 from .wheel import canonical_name
 
 FORMAT = 1
 
 
 class Venv:
-    def __init__(self, path: str) -> None:
+    def __init__(self, path: str, delivering: Store | None = None) -> None:
+        self._delivering = delivering  # the build whose wheel, or whose extras, are being installed
         self.path = Path(path).expanduser().absolute()
         self.python = str(self.path / "bin" / "python")
         self.mark = venv_mark(self.path)  # in a venv that we made, and so may remove
@@ -60,19 +66,18 @@ class Venv:
 
     def site_packages(self) -> Path:
         if self._site_packages is None:
-            where = run([self.python, "-I", "-c", "import sysconfig; print(sysconfig.get_path('platlib'))"])
-            printed = require(where, "no_venv", f"{self.python} does not run. Make the venv first.")
-            self._site_packages = Path(printed.strip())
+            self._site_packages = site_packages_of(self.python)
         return self._site_packages
 
     def pip(self, *arguments: str) -> str:
         # /tmp may be a tmpfs that a large wheel overflows, and pip's cache holds a whole download in memory.
-        with tempfile.TemporaryDirectory(prefix=".pip-", dir=self.path) as scratch:
+        logins = [url for argument in arguments for url in urls_in(argument)]
+        with tempfile.TemporaryDirectory(prefix=".pip-", dir=self.path) as scratch, pip_login(logins) as environment:
             options = ["--no-cache-dir", "--no-input", "--disable-pip-version-check"]
             done = run(
-                [self.python, "-I", "-m", "pip", *options, *arguments],
+                [self.python, "-I", "-m", "pip", *options, *(without_logins(word, logins) for word in arguments)],
                 cwd=scratch,
-                env={"TMPDIR": scratch},
+                env={**environment, "TMPDIR": scratch},
                 dies_with_us=True,
             )
         return require(done, "pip_failed", f"pip could not {arguments[0]} the packages in {self.path}.")
@@ -108,7 +113,19 @@ class Venv:
             finally:
                 shutil.rmtree(draft.path, ignore_errors=True)
 
+    def require_unused(self) -> None:
+        for store in builds_using(self.path, registered_builds()):
+            if store.is_running():
+                raise Refusal(
+                    "build_running",
+                    f"The build that is running in {store.workspace} uses {self.path}, so that venv was left alone. "
+                    "Run again once the build has ended, or choose another tf_venv_dir.",
+                )
+
     def replace_with(self, draft: Venv) -> None:
+        self.require_unused()
+        if self._delivering:
+            note_delivery(self.path, self.site_packages(), draft.path, self._delivering.job_name)
         _repoint_scripts(draft.path, self.path)
         run(["sync", "--file-system", str(draft.path)])  # Else a power cut could leave the new name on empty files.
         place = self.path.resolve()
@@ -149,14 +166,12 @@ def ensure_venv(path: str, python: str, packages: Sequence[str], dry_run: bool) 
     return changed or missing
 
 
-def describe_if_ready(path: str, python: str) -> dict[str, object]:
-    """The arguments with which `ensure_venv` would have nothing to do. Empty where only it can tell."""
+def require_changeable(path: str, python: str, packages: Sequence[str]) -> None:
+    """Refuse now what `ensure_venv` would refuse."""
     venv = Venv(path)
-    with suppress(Refusal, OSError):
-        if venv.exists and not (venv.draft.exists() or venv.retired.exists()):
-            _require_reusable(venv, os.path.expanduser(python))
-            return {"path": path, "python": python, "packages": _satisfied_requirements(venv)}
-    return {}
+    _require_reusable(venv, os.path.expanduser(python))
+    if venv.exists and packages and _satisfied_requirements(venv) != list(packages):
+        venv.require_unused()
 
 
 def _satisfied_requirements(venv: Venv) -> list[str]:
@@ -169,7 +184,7 @@ def _satisfied_requirements(venv: Venv) -> list[str]:
 
 
 def _create(venv: Venv, python: str) -> None:
-    if _is_vacant(venv.path):
+    if is_vacant(venv.path):
         make_marked_folder(venv.path, venv.mark)
     elif venv.unfinished.exists():  # ensurepip would take a half-installed pip for a whole one.
         for part in venv.path.glob("lib/python*/site-packages/*"):
@@ -181,14 +196,10 @@ def _create(venv: Venv, python: str) -> None:
     venv.unfinished.unlink()
 
 
-def _is_vacant(folder: Path) -> bool:
-    return not folder.exists() or (folder.is_dir() and not any(folder.iterdir()))
-
-
 def _require_reusable(venv: Venv, python: str) -> None:
     config = read_text(venv.path / "pyvenv.cfg")
     if not config:
-        if not (_is_vacant(venv.path) or venv.mark.exists()):
+        if not (is_vacant(venv.path) or venv.mark.exists()):
             raise Refusal("not_a_venv", f"{venv.path} is not a venv. It was left alone. Choose another tf_venv_dir.")
         return
     made_by = re.search(r"^version(?:_info)?\s*=(.*)$", config, re.MULTILINE)

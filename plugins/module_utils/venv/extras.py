@@ -16,6 +16,7 @@ from ..locking import locked_folder
 from ..system.durable import replace_file
 from ..system.text import read_text
 from ..tensorflow.releases import nearest_release
+from ..workspace.store import Store
 from .environment import Venv
 
 _LEFT_BY_PIP = re.compile(r"\.git|build|__pycache__|.*\.egg-info")
@@ -56,21 +57,29 @@ def tensorboard_requirements(tensorflow_version: str) -> list[str]:
     return [f"tensorboard~={major}.{minor}.0", *nearest_release(tensorflow_version).tensorboard_needs]
 
 
-def link_tools(venv: Venv, workspace: Path, labels: Sequence[str]) -> bool:
+def link_tools(venv: Venv, store: Store, labels: Sequence[str]) -> bool:
     """Links, not copies: a Bazel program finds its runfiles beside its real place."""
     changed = False
     for label in labels:
-        built = workspace / "bazel-bin" / output_of(label)
+        built = ((store.tree if store.tree.exists() else store.workspace) / "bazel-bin").resolve() / output_of(label)
         link = venv.path / "bin" / built.name
         if not (built.is_file() and os.access(built, os.X_OK)):
             raise Refusal("not_a_tool", f"{label} made no program at {built}. tf_build_tools takes binary targets.")
         if link.is_symlink() and os.readlink(link) == str(built):
             continue
-        if os.path.lexists(link):
+        if os.path.lexists(link) and link not in linked_tools(venv, store):
             raise Refusal("name_taken", f"{link} exists already, and was left alone. Remove it, or drop {label}.")
+        link.unlink(missing_ok=True)
         link.symlink_to(built)
         changed = True
     return changed
+
+
+def linked_tools(venv: Venv, store: Store) -> list[Path]:
+    places = {store.bazel_root, store.workspace / "bazel-bin"}
+    return [
+        path for path in venv.path.glob("bin/*") if path.is_symlink() and places & set(Path(os.readlink(path)).parents)
+    ]
 
 
 def output_of(label: str) -> str:

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Iterator
+from typing import Any, Iterator
 
 from ..errors import Refusal
 from ..hashes import sha256_of
@@ -14,6 +14,7 @@ from ..sizes import MIB, format_rounded
 from ..stored import read_json
 from ..versions import version_tuple
 from ..workspace.store import MANIFEST_FORMAT
+from .verdict import failed_check
 from .wheel import Wheel
 
 LARGEST_MANIFEST = 4 * MIB
@@ -26,6 +27,7 @@ class Needs:
     glibc: str | None
     cpu_flags: tuple[str, ...]
     disk: int  # the wheel, and its files unpacked
+    check: dict[str, Any] = field(default_factory=dict)  # with which the wheel was verified, if that is recorded
 
 
 def find_wheel(given: str, artifacts: Path) -> Path:
@@ -52,8 +54,15 @@ def read_needs(wheel: Path) -> Needs:
             raise Refusal("wrong_hash", f"{wheel} does not have the sha256 in its manifest. Fetch both again.")
         with zipfile.ZipFile(wheel) as archive:
             disk = wheel.stat().st_size + sum(member.file_size for member in archive.infolist())
-        needs = manifest["needs"]
-        return Needs(needs["architecture"], needs["python"], needs["glibc"], tuple(needs["cpu_flags"]), disk)
+        if failed := failed_check(manifest):
+            raise Refusal(
+                "check_failed",
+                f"{wheel} failed its check when it was built, so it was not installed. The check ended with: "
+                f"{failed['output'].splitlines()[-1]} Fix the cause and build again, or name an earlier wheel with "
+                "tf_wheel_file.",
+            )
+        needs, check = manifest["needs"], manifest.get("check", {})
+        return Needs(needs["architecture"], needs["python"], needs["glibc"], tuple(needs["cpu_flags"]), disk, check)
     except (ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
         raise Refusal("invalid_manifest", f"{path} is not a wheel's manifest ({error!r}). Fetch it again.") from None
 

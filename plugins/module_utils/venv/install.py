@@ -49,7 +49,7 @@ class Verified:
     output: str = ""
 
 
-def install_wheel(path: str, packages: Sequence[str], venv: Venv, check: Check, dry_run: bool) -> Verified:
+def install_wheel(path: str, packages: Sequence[str], venv: Venv, checks: Sequence[Check], dry_run: bool) -> Verified:
     if dry_run and not (venv.exists and Path(path).expanduser().exists()):
         return Verified(changed=True)
     wheel = Wheel.read(Path(path).expanduser().absolute())
@@ -58,20 +58,22 @@ def install_wheel(path: str, packages: Sequence[str], venv: Venv, check: Check, 
     with venv.locked():
         if not packages and holds_exactly(venv.site_packages(), wheel) and not unlinked_libraries(venv.site_packages()):
             with _saying_it_is_unchanged(venv):
-                origin, output = _check_wheel(venv, wheel, check)
+                origin, output = _check_wheel(venv, wheel, checks)
             return Verified(False, str(venv.site_packages() / origin), output)
     with venv.trial() as draft, _saying_it_is_unchanged(venv):
         site_packages = draft.site_packages()
         changed = bool(packages) and draft.install("--", *packages)
         if not holds_exactly(site_packages, wheel):
-            # pip would pass over a wheel whose version is installed, whatever its files.
-            draft.uninstall(_TENSORFLOWS if wheel.name in _TENSORFLOWS else {wheel.name})
             changed = True
-            draft.install(str(wheel.path))
+            draft.uninstall(_TENSORFLOWS - {wheel.name} if wheel.name in _TENSORFLOWS else set())
+            # Unless it is forced, pip passes over a wheel whose version is installed, whatever its files.
+            draft.install("--force-reinstall", "--no-deps", str(wheel.path))
+            if wheel.has_requirements():
+                draft.install(str(wheel.path))
             if stale := wheel.differences(site_packages):
                 raise Refusal("not_from_wheel", f"After pip, {stale[0]} differs from that in {wheel.path.name}.")
         changed = link_missing_libraries(site_packages) or changed
-        origin, output = _check_wheel(draft, wheel, check)
+        origin, output = _check_wheel(draft, wheel, checks)
         if changed:
             venv.replace_with(draft)
         return Verified(changed, str(venv.site_packages() / origin), output)
@@ -114,10 +116,13 @@ def _saying_it_is_unchanged(venv: Venv) -> Iterator[None]:
         raise CommandFailed(refusal.reason, f"{refusal} {unchanged}", output) from None
 
 
-def _check_wheel(venv: Venv, wheel: Wheel, check: Check) -> tuple[str, str]:
-    origin, loaded, output = _run_check(venv, check)
-    _require_from_wheel(wheel, check, origin, loaded)
-    return origin, output
+def _check_wheel(venv: Venv, wheel: Wheel, checks: Sequence[Check]) -> tuple[str, str]:
+    outputs = []
+    for check in checks:
+        origin, loaded, output = _run_check(venv, check)
+        _require_from_wheel(wheel, check, origin, loaded)
+        outputs.append(output)
+    return origin, "\n".join(filter(None, outputs))
 
 
 def _run_check(venv: Venv, check: Check) -> tuple[str, list[str], str]:

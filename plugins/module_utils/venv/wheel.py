@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import zipfile
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -53,6 +54,22 @@ class Wheel:
         """Whether any is installed outside site-packages."""
         with zipfile.ZipFile(self.path) as archive:
             return any(re.match(r"[^/]+\.data/(scripts|headers|data)/", member) for member in archive.namelist())
+
+    def has_same_contents(self, other: Path) -> bool:
+        """A package step stamps each wheel with the time, so the same files need not make the same bytes."""
+        with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(self.path) as one, zipfile.ZipFile(other) as two:
+            ours, theirs = (
+                {(info.filename, info.CRC, info.external_attr) for info in z.infolist()} for z in (one, two)
+            )
+            return ours == theirs and all(
+                sha256_of_stream(one.open(name)) == sha256_of_stream(two.open(name)) for name in one.namelist()
+            )
+        return False
+
+    def has_requirements(self) -> bool:
+        with zipfile.ZipFile(self.path) as archive:
+            names = filter(re.compile(r"[^/]+\.dist-info/METADATA").fullmatch, archive.namelist())
+            return any(b"requires-dist:" in archive.read(name).lower() for name in names)
 
     def differences(self, site_packages: Path) -> list[str]:
         """The files that are missing from a venv, or are other than the wheel's."""

@@ -9,8 +9,7 @@ from pathlib import Path
 from ..errors import Refusal
 from ..hashes import sha256_of
 from ..stored import read_json, write_json
-from .byproducts import read_byproducts
-from .note import read_applied
+from .earlier import is_from_first_release, unlisted_wheels
 from .store import Store
 
 FORMAT = 1
@@ -25,33 +24,20 @@ class Claims:
         self.hashes: dict[str, list[str]] = {}
         with suppress(FileNotFoundError, ValueError, KeyError):
             self.hashes = read_json(self.path, FORMAT)["files"]
-        if RECEIVED_WHEELS not in self.hashes:  # b6c0f6b kept no list, and this folder is its own.
-            for wheel in work.glob(f"{RECEIVED_WHEELS}/*.whl"):
-                self.hashes.update({RECEIVED_WHEELS: [], f"{RECEIVED_WHEELS}/{wheel.name}": [sha256_of(wheel)]})
+        if RECEIVED_WHEELS not in self.hashes:
+            self.hashes.update(unlisted_wheels(work / RECEIVED_WHEELS))
 
     def owns(self, name: str) -> bool:
         path = self.work / name
         return path.is_file() and not path.is_symlink() and sha256_of(path) in self.hashes.get(name, ())
 
     def adopt_from_first_release(self, name: str, sha256: str, store: Store) -> None:
-        """b6c0f6b's Bazelisk is known by its pinned hash, beside a checkout or a build of that release."""
+        """Release 0.1.0's Bazelisk is known by its pinned hash, beside a checkout or a build of that release."""
         if name not in self.hashes and is_from_first_release(store) and _has_hash(self.work / name, sha256):
             self.hashes.update({os.path.dirname(name): [], name: [sha256]})
 
     def save(self) -> None:
         write_json(self.path, {"format": FORMAT, "files": self.hashes})
-
-
-def hash_of_our_program(work: Path, name: str) -> str:
-    """Empty unless it is there, ours and ready to run."""
-    with suppress(OSError):
-        if os.access(work / name, os.X_OK) and Claims(work).owns(name):
-            return sha256_of(work / name)
-    return ""
-
-
-def is_from_first_release(store: Store) -> bool:
-    return read_applied(store.workspace).format == 1 or read_byproducts(store).from_first_release
 
 
 def claim(work: Path, name: str, sha256: str, store: Store, dry_run: bool) -> bool:

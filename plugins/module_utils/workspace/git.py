@@ -2,18 +2,13 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
-import re
 from pathlib import Path
 from subprocess import CompletedProcess
 from typing import Mapping, Sequence
 
 from ..commands import require, run
-from ..hashes import sha256_of
 
-# Written by Bazel or configure, so no sign that the user changed anything.
-_GENERATED = re.compile(r"bazel-[^/]+|MODULE\.bazel\.lock|\.tf_configure\.bazelrc")
 _NEVER_ASK = {"GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0"}
 _NO_BACKGROUND_WORK = ("-c", "gc.auto=0", "-c", "maintenance.auto=false")
 
@@ -46,18 +41,32 @@ class Git:
         # Left to search, git would pass over a half-made .git and answer for a repository further up.
         return self.attempt("--git-dir=.git", "rev-parse", "--quiet", "--verify", "HEAD").stdout.strip()
 
-    def edited_files(self) -> list[str]:
-        """As a record of format 1 saw them. tree.differences has them all."""
-        status = self.run("status", "--porcelain", "-z", "--untracked-files=all", "--no-renames")
-        names = {entry[3:] for entry in status.split("\0") if entry}
-        # TensorFlow's .gitignore hides this one, yet its flags change the wheel.
-        names.update(name for name in [".bazelrc.user"] if (self.folder / name).exists())
-        return sorted(name for name in names if not _GENERATED.fullmatch(name))
+    def has(self, commit: str) -> bool:
+        return self.exists and self.attempt("--git-dir=.git", "cat-file", "-e", commit).returncode == 0
 
-    def digest_of_edits(self, names: Sequence[str] | None = None) -> str:
-        """As in a record of format 1."""
-        digest = hashlib.sha256()
-        for name in self.edited_files() if names is None else names:
-            path = self.folder / name
-            digest.update(os.fsencode(f"{name}\0{sha256_of(path) if path.is_file() else ''}\0"))
-        return digest.hexdigest()
+    def own_file(self, name: str) -> Path:
+        """A file or folder of git's own, such as `objects`. In a worktree or a submodule it is not under .git."""
+        return self.folder / self.run("rev-parse", "--git-path", name).rstrip("\n")
+
+    def with_index(self, index: Path) -> Git:
+        return Git(self.folder, {**self._environment, "GIT_INDEX_FILE": str(index)})
+
+    def set_entries(self, entries: Mapping[str, str]) -> None:
+        """Put each name in the index, with its mode and its object."""
+        lines = "".join(f"{entry}\t{name}\0" for name, entry in entries.items())
+        self.run("update-index", "--replace", "-z", "--index-info", stdin=lines)
+
+
+def private_git(home: Path, work_tree: Path, borrowed_objects: Sequence[Path] = ()) -> Git:
+    """A git that keeps its data in `home`, writes nothing of its own in `work_tree`, and heeds nobody's settings."""
+    settings = {"GIT_CONFIG_NOSYSTEM": "1", "GIT_CONFIG_GLOBAL": os.devnull, "HOME": str(home), "XDG_CONFIG_HOME": ""}
+    git = Git(work_tree, {**settings, "GIT_DIR": str(home), "GIT_WORK_TREE": str(work_tree)})
+    if not (home / "HEAD").exists():
+        git.run("init", "--quiet", "--template=")
+    if borrowed_objects:
+        lend_objects(home, borrowed_objects)
+    return git
+
+
+def lend_objects(home: Path, folders: Sequence[Path]) -> None:
+    (home / "objects/info/alternates").write_bytes(os.fsencode("".join(f"{folder}\n" for folder in folders)))

@@ -2,11 +2,19 @@
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
 from ..system.text import read_text
 
 _FOLDER_WAS_THERE = "The folder itself was here before, empty.\n"
+
+
+def is_vacant(folder: Path) -> bool:
+    """Absent or empty. A run that was killed at its very start may have left an empty .git."""
+    if not os.path.lexists(folder):
+        return True
+    return folder.is_dir() and all(entry.name == ".git" and is_vacant(entry) for entry in folder.iterdir())
 
 
 def make_marked_folder(folder: Path, mark: Path) -> None:

@@ -4,21 +4,21 @@ from __future__ import annotations
 
 import json
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any, Mapping
 
+from ..system.text import printable
 from .spec import Resources
 
-# Format 1 has the same fields, and a narrower digest in `fingerprint.edits`.
-FORMAT = 2
+FORMAT = 3
 EXIT_UNSETTLED = 75  # The supervisor's exit status when it leaves a build that can be resumed.
 
 
 @dataclass(frozen=True)
 class Fingerprint:
-    recipe: str
+    recipe: str  # a digest of the settings that decide the wheel
     commit: str
-    edits: str
+    edits: str  # git's hash of all the files that are built
 
 
 @dataclass
@@ -47,12 +47,27 @@ class Record:
     wheel: str = ""
     sha256: str = ""
     starts: int = 0  # of a supervisor, since a controller last started or resumed the build
+    since: float = 0  # when a controller last started or resumed the build
+    request: str = ""  # the identity of what was asked for: a digest of the fingerprint
+    is_same_wheel: bool = False  # as the one that was here before
     format: int = FORMAT
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Record:
         attempts = [Attempt(**{**row, "resources": Resources(**row["resources"])}) for row in data["attempts"]]
         return cls(**{**data, "fingerprint": Fingerprint(**data["fingerprint"]), "attempts": attempts})
+
+
+def describe_build(record: Record) -> dict[str, Any]:
+    heaviest = sorted(record.heaviest.items(), key=lambda item: -item[1])
+    return {
+        "started": record.started,
+        "finished": record.finished,
+        "attempts": [asdict(attempt) for attempt in record.attempts],
+        "peak_memory": record.peak_memory,
+        "peak_swap": record.peak_swap,
+        "heaviest": [{"name": printable(name), "memory": memory} for name, memory in heaviest],
+    }
 
 
 @dataclass(frozen=True)

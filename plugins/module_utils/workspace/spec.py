@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
-import hashlib
-import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Mapping
 
-# Format 1 has no `format`, and none of the fields after `min_free_disk`.
-FORMAT = 2
+FORMAT = 3
 
 
 @dataclass(frozen=True)
@@ -23,7 +20,7 @@ class Download:
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides the wheel, beside the source. A change here rebuilds."""
+    """All that decides the wheel, beside the source."""
 
     targets: list[str]
     wheel_glob: str
@@ -34,11 +31,6 @@ class Recipe:
     configure_answers: dict[str, str] = field(default_factory=dict)
     package: list[str] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)
-
-    def digest(self) -> str:
-        # Empty fields stay out, so that a release that adds one does not rebuild every wheel.
-        stated = {name: value for name, value in asdict(self).items() if value}
-        return hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -71,11 +63,18 @@ class Spec:
     min_free_disk: int = 0
     compiler: str = ""  # empty where the source or Bazel chooses it
     probe: bool = False  # whether to try that compiler first
-    workarounds: list[str] = field(default_factory=list)  # flags that only let the build finish, and so rebuild nothing
+    workarounds: list[str] = field(default_factory=list)  # flags that only let the build finish
     mirror_credentials: str = ""  # USER:PASSWORD, percent-encoded, for the mirror in `access`
     expected_actions: int = 0  # for a build that is too large to have them counted first
     machine: dict[str, int] = field(default_factory=dict)  # the `cpus` and the `ram` that the resources were sized for
     delivery: dict[str, Any] = field(default_factory=dict)  # the variables for verifying the wheel, for any controller
+    asked: dict[str, Any] = field(default_factory=dict)  # the settings that decide the wheel, as they were given
+    source: dict[str, Any] = field(default_factory=dict)  # that section of the manifest
+    hermetic: list[str] = field(default_factory=list)  # which of `compiler` and `python` the source pins for itself
+    secrets: list[str] = field(default_factory=list)  # to mask in whatever is shown of the log
+    cpu_flags: list[str] = field(default_factory=list)  # to add to every call of a compiler
+    code: str = ""  # the identity of the collection's code
+    keep_warm: int = 0  # seconds for which Bazel's server waits for the next build
     format: int = FORMAT
 
     @classmethod

@@ -16,6 +16,7 @@ from ..locking import is_locked
 from ..stored import read_json, write_json
 from ..system.durable import replace_file
 from ..system.text import read_text
+from .marks import is_vacant
 from .record import FORMAT, Record, Sample, parse_samples
 from .spec import FORMAT as SPEC_FORMAT
 from .spec import Spec
@@ -28,6 +29,12 @@ class Store:
     def __init__(self, workspace: Path) -> None:
         self.workspace = workspace
         self.folder = workspace.with_name(workspace.name + SUFFIX)
+        # Every step runs here. Beside the checkout, a path such as ../library leads where it does from there.
+        self.tree = workspace.with_name(workspace.name + ".tree")
+        self.tree_mark = self.tree / ".git" / "headroom-tree-1"
+        self.git = self.folder / "git"  # holds the files of which the tree is made
+        self.patch = self.folder / "source.patch"
+        self.next_patch = self.folder / "next-source.patch"  # of a request that may still be refused
         self.record = self.folder / "record.json"
         self.spec = self.folder / "spec.json"
         self.credentials = self.folder / "remote.bazelrc"
@@ -37,6 +44,7 @@ class Store:
         self.supervisor_log = self.folder / "supervisor.log"
         self.ballast = self.folder / "ballast"  # given up so that the record can be written on a full disk
         self.run_lock = self.folder / "run.lock"  # held for as long as the supervisor, or its clean-up, lives
+        self.warm = self.folder / "warm"  # there while the supervisor waits for another build; removing it wakes it
         self.control_lock = self.folder / "control.lock"  # held by a module while it decides and acts
         self.submitted = self.folder / "submitted"  # there if the latest build was handed to Slurm
         self.job_name = f"headroom-build-{hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]}"
@@ -45,29 +53,34 @@ class Store:
         self.bazel_root = self.folder / "bazel"
         self.bazelisk_home = self.folder / "bazelisk"
         self.distdir = self.folder / "distdir"
-        self.byproducts = self.folder / "byproducts.json"
+        self.inputs = self.folder / "inputs.json"
         self.peaks = self.folder / "peaks.json"
+        self.compilers = self.folder / "compilers"
         self.trust_store = self.folder / "authorities.jks"
         self.script_bin = self.temporary / "headroom-bin"  # first on the PATH of configure and the package step
         self.mark = self.folder / "headroom-build-1"
 
+    @classmethod
+    def of_folder(cls, folder: Path) -> Store:
+        return cls(folder.with_name(folder.name[: -len(SUFFIX)]))
+
     @property
     def is_ours(self) -> bool:
-        # b6c0f6b left no mark. Its folder is known by its locks, the first files that it made.
+        # Nobody else makes files of these names.
         return any(path.exists() for path in (self.mark, self.control_lock, self.run_lock))
 
     def require_available(self) -> None:
-        is_vacant = not os.path.lexists(self.folder) or (self.folder.is_dir() and not any(self.folder.iterdir()))
-        if not (is_vacant or self.is_ours):
-            raise Refusal(
-                "name_taken",
-                f"A build keeps its state in {self.folder}, which exists and which headroom did not make. It was left "
-                "alone. Move it, or choose another tf_checkout_dir.",
-            )
+        for folder, is_ours in ((self.folder, self.is_ours), (self.tree, self.tree_mark.exists())):
+            if not (is_ours or is_vacant(folder)):
+                raise Refusal(
+                    "name_taken",
+                    f"The build needs the folder {folder}, which exists and which headroom did not make. It was left "
+                    "alone. Move it, or choose another tf_checkout_dir.",
+                )
 
     def create(self) -> None:
         self.require_available()
-        self.folder.mkdir(exist_ok=True)
+        self.folder.mkdir(parents=True, exist_ok=True)
         self.mark.touch()
 
     def log(self, attempt: int) -> Path:
@@ -75,7 +88,7 @@ class Store:
 
     def is_running(self) -> bool:
         # A lock may not show from one node of a cluster to another, and a queued job holds none.
-        return is_locked(self.run_lock) or bool(self.slurm_state())
+        return (is_locked(self.run_lock) and not self.warm.exists()) or bool(self.slurm_state())
 
     def slurm_state(self) -> str:
         return slurm.job_state(self.job_name) if self.submitted.exists() else ""
@@ -104,6 +117,11 @@ class Store:
                 "Bazel's cache keeps the work done.",
             ) from None
 
+    def secrets(self) -> list[str]:
+        with suppress(Refusal):
+            return self.read_spec().secrets
+        return []
+
     def read_manifest(self) -> dict[str, Any] | None:
         """None if it is missing or damaged."""
         with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
@@ -128,6 +146,11 @@ class Store:
         return parse_samples(read_text(self.samples))
 
     def clear_history(self) -> None:
-        for path in (self.samples, self.supervisor_log, *self.folder.glob("attempt-*.log")):
+        for path in (self.samples, *self.folder.glob("attempt-*.log")):
             with suppress(FileNotFoundError):
                 os.unlink(path)
+
+
+def kept_beside(wheel: Path, kind: str) -> Path:
+    """The `patch` or the `samples` of the build that made this wheel."""
+    return wheel.with_name(f"{wheel.name}.{kind}")

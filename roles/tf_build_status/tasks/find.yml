@@ -1,7 +1,11 @@
 ---
+- name: Check the settings
+  ansible.builtin.import_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
+
 - name: Find the build
   become: false
-  headroom.tensorflow.tf_builds_info:
-    choose_from: "{{ tf_checkout_dir }}"
-    roots: "{{ tf_build_search | headroom.tensorflow.together }}"
-  register: __tf_build_status_found
+  headroom.tensorflow.tf_chain:
+    step: find
+  register: __tf_done

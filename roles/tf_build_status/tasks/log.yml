@@ -4,7 +4,6 @@
 
 - name: Show its log
   become: false
-  headroom.tensorflow.tf_build_log:
-    workspace: "{{ __tf_build_status_found.workspace }}"
-    lines: "{{ tf_log_lines }}"
-    follow: "{{ tf_log_follow }}"
+  headroom.tensorflow.tf_chain:
+    step: log
+    after: "{{ __tf_done }}"

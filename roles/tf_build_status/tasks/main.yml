@@ -1,15 +1,10 @@
 ---
-- name: Ask after the build
-  become: "{{ tf_become | bool and tf_build_cancel | bool }}"
-  headroom.tensorflow.tf_build:
-    state: "{{ tf_build_cancel | bool | ternary('cancelled', 'status') }}"
-    workspace: "{{ tf_checkout_dir }}"
-    user: "{{ tf_facts.user }}"
-  register: tf_built
+- name: Find the build
+  ansible.builtin.import_tasks: find.yml
 
-- name: Say how it stands
-  headroom.tensorflow.tf_print:
-    text: |-
-      Build {{ tf_built.status }}: {{ tf_built.progress | default('none has been started in ' ~ tf_checkout_dir) }}
-      {{ tf_built.summary | default(tf_built.wheel) | default(tf_built.log) | default('') }}
-      {{ tf_built.next_step }}
+- name: Get the build's status, or cancel it
+  become: "{{ __tf.become and __tf.build_cancel }}"
+  headroom.tensorflow.tf_chain:
+    step: "{{ 'cancel' if __tf.build_cancel else 'status' }}"
+    after: "{{ __tf_done }}"
+  register: tf_built

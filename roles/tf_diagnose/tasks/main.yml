@@ -1,14 +1,19 @@
 ---
+- name: Check the settings
+  ansible.builtin.import_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
+
 - name: Read the evidence
   ansible.builtin.include_tasks: triage.yml
   vars:
     # With no inventory, the log is a file here that came from another machine.
-    __tf_diagnose_here: "{{ groups['all'] | length == 0 and tf_log | length > 0 }}"
+    __tf_diagnose_here: "{{ groups['all'] | length == 0 and __tf.log | length > 0 }}"
     tf_diagnose_request:
-      log: "{{ tf_log | expanduser | realpath if __tf_diagnose_here else tf_log }}"
-      journal: "{{ tf_journal | bool and not __tf_diagnose_here }}"
-      since: "{{ tf_since | string }}"
-      until: "{{ tf_until | string }}"
+      log: "{{ __tf.log | expanduser | realpath if __tf_diagnose_here else __tf.log }}"
+      journal: "{{ __tf.journal | bool and not __tf_diagnose_here }}"
+      since: "{{ __tf.since | string }}"
+      until: "{{ __tf.until | string }}"
 
 - name: Stop, since there is nothing to diagnose
   ansible.builtin.fail:

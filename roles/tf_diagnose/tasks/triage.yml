@@ -22,7 +22,7 @@
     until: "{{ tf_diagnose_request.until | default(omit) }}"
   become: true
   when:
-    - tf_become | bool and not __tf_diagnose_here | default(false)
+    - __tf.become | default(false) and not __tf_diagnose_here | default(false)
     - __tf_diagnose_as_user.kill_source | default('') in ['dmesg', 'unreadable']
       or __tf_diagnose_as_user.reason | default('') == 'log_unreadable'
   register: __tf_diagnose_as_root

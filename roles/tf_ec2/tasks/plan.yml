@@ -1,14 +1,15 @@
 ---
-- name: Look for misspelled variables
-  headroom.tensorflow.tf_spelling:
-  when: tf_check_spelling | default(true) | bool
+- name: Check the settings
+  ansible.builtin.import_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
 
 - name: Compare instance types
   headroom.tensorflow.tf_ec2_plan:
-    type: "{{ tf_ec2_type or 'auto' }}"
-    architecture: "{{ tf_ec2_architecture }}"
-    max_hours: "{{ tf_ec2_max_hours }}"
-    region: "{{ tf_ec2_region }}"
+    type: "{{ __tf.ec2_type or 'auto' }}"
+    architecture: "{{ __tf.ec2_architecture }}"
+    max_hours: "{{ __tf.ec2_max_hours }}"
+    region: "{{ __tf.ec2_region }}"
     plan: "{{ lookup('headroom.tensorflow.settings') }}"
   register: tf_ec2_compared
 

@@ -1,11 +1,16 @@
 ---
+- name: Check the settings
+  ansible.builtin.import_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
+
 - name: Resume the build with its own settings, sized for the new host
-  become: "{{ tf_become | default(true) }}"
+  become: "{{ __tf.become }}"
   headroom.tensorflow.tf_build:
     state: resumed
     workspace: "{{ item.workspace }}"
     user: "{{ item.user }}"
-    runner: "{{ tf_build_runner | default(omit) }}"
+    runner: "{{ __tf.build_runner }}"
     settings: "{{ lookup('headroom.tensorflow.settings') }}"
   loop: "{{ tf_ec2_survey.builds | selectattr('resumable') }}"
   loop_control:

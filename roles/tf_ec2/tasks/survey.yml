@@ -1,6 +1,11 @@
 ---
+- name: Check the settings
+  ansible.builtin.import_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
+
 - name: Find the builds
-  become: "{{ tf_become | default(true) }}"
-  headroom.tensorflow.tf_builds_info:
-    roots: "{{ tf_ec2_search | headroom.tensorflow.together }}"
+  become: "{{ __tf.become }}"
+  headroom.tensorflow.tf_chain:
+    step: survey
   register: tf_ec2_survey

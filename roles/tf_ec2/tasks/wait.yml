@@ -1,14 +1,19 @@
 ---
+- name: Check the settings
+  ansible.builtin.import_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
+
 - name: Wait until the instance is ready
   block:
     - name: Wait for SSH
       ansible.builtin.wait_for_connection:
-        timeout: "{{ tf_ec2_wait }}"
+        timeout: "{{ __tf.ec2_wait }}"
         sleep: 3
 
     - name: Wait for cloud-init
       ansible.builtin.command:
-        argv: [timeout, "{{ tf_ec2_wait | string }}", cloud-init, status, --wait]
+        argv: [timeout, "{{ __tf.ec2_wait | string }}", cloud-init, status, --wait]
       register: __tf_ec2_cloud_init
       changed_when: false
       # 2 is "done, with warnings"; 127 is an image without cloud-init.

@@ -1,5 +1,4 @@
 ---
-# Requirements, or source folders on the host, to install after the wheel with tf_build_env.
+# `make docs` writes this file from plugins/module_utils/settings/schema.py.
 tf_extra_packages: []
-# Install the TensorBoard that matches the venv's TensorFlow.
 tf_tensorboard: false

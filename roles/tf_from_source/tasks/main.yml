@@ -1,32 +1,21 @@
 ---
 - name: Build, and explain a failure
   block:
-    - name: Plan, and add swap first, since apt itself can run out of memory
-      ansible.builtin.import_role:
-        name: headroom.tensorflow.tf_planned_swap
-
-    - name: Install the prerequisites
-      ansible.builtin.import_role:
-        name: headroom.tensorflow.tf_prerequisites
-
-    - name: Install Bazelisk
-      ansible.builtin.import_role:
-        name: headroom.tensorflow.tf_bazelisk
-
-    - name: Check out the source
-      ansible.builtin.import_role:
-        name: headroom.tensorflow.tf_source
-
-    - name: Make the venv
-      ansible.builtin.import_role:
-        name: headroom.tensorflow.tf_venv
-
-    - name: Configure and build
+    - name: Prepare the host, and build
       ansible.builtin.import_role:
         name: headroom.tensorflow.tf_build
+        rolespec_validate: false
+      vars:
+        __tf_build_whole: true
 
     - name: Verify the wheel and fetch it
-      ansible.builtin.import_tasks: deliver.yml
+      become: false
+      headroom.tensorflow.tf_chain:
+        step: deliver
+        after: "{{ __tf_done }}"
+        options:
+          built: "{{ tf_built }}"
+      when: tf_built.status == 'succeeded' and __tf.build_wait
   rescue:
     - name: Explain the failure
       ansible.builtin.import_tasks: rescue.yml

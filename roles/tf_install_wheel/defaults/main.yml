@@ -1,3 +1,3 @@
 ---
-# The wheel on the controller to install. You can leave it out if only one has been fetched.
+# `make docs` writes this file from plugins/module_utils/settings/schema.py.
 tf_wheel_file: ""

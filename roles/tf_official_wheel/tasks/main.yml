@@ -1,18 +1,17 @@
 ---
-- name: Choose the package
-  headroom.tensorflow.tf_official_wheel:
-    host: "{{ tf_facts }}"
-    version: "{{ tf_official_version }}"
-    gpu: "{{ tf_official_gpu }}"
-  register: tf_official
-
-- name: Make the venv
+- name: Check the settings
   ansible.builtin.import_role:
-    name: headroom.tensorflow.tf_venv
-    tasks_from: bare
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
 
-- name: Install and verify it
-  ansible.builtin.import_role:
-    name: headroom.tensorflow.tf_wheel
-  vars:
-    tf_wheel_official: "{{ tf_official.requirement }}"
+- name: Install the official wheel and compute with it
+  become: false
+  headroom.tensorflow.tf_chain:
+    step: official
+  register: __tf_done
+
+- name: Use root where that is needed
+  ansible.builtin.include_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: as_root
+  when: __tf_done.needs | length > 0

@@ -1,29 +1,22 @@
 ---
-- name: Read the labels of the swapfiles in the way
-  become: true
-  headroom.tensorflow.tf_host_info:
-    checkout_dir: "{{ __tf_host_checkout }}"
-    count_usage: false
-    swap_path: "{{ tf_swap_path }}"
-  when: tf_become | bool and tf_facts.swap_paths_taken | length > 0
-  register: __tf_plan_as_root
+- name: Check the settings
+  ansible.builtin.import_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: settings
 
 - name: Make the plan
-  headroom.tensorflow.tf_plan:
-    host: "{{ tf_facts | combine({'swap_paths_taken': (__tf_plan_as_root.host | default(tf_facts)).swap_paths_taken}) }}"
-    version: "{{ __tf_plan_version | default('') }}"
-    settings: "{{ lookup('headroom.tensorflow.settings') }}"
-  register: __tf_plan_made
+  become: false
+  headroom.tensorflow.tf_chain:
+    step: plan
+  register: __tf_done
 
-- name: Keep the plan
+- name: Use root where that is needed
+  ansible.builtin.include_role:
+    name: headroom.tensorflow.tf_host
+    tasks_from: as_root
+  when: __tf_done.needs | length > 0
+
+- name: Keep the facts and the plan
   ansible.builtin.set_fact:
-    tf_plan: "{{ __tf_plan_made.plan }}"
-
-- name: Show the plan
-  headroom.tensorflow.tf_print:
-    text: "{{ __tf_plan_made.table }}"
-
-- name: Stop where the build cannot work
-  ansible.builtin.fail:
-    msg: "{{ tf_plan.blockers | join('\n') }} Nothing was {{ 'built' if __tf_plan_version is defined else 'changed' }}."
-  when: tf_plan.blockers | length > 0 and not tf_plan_only | bool
+    tf_facts: "{{ __tf_done.facts }}"
+    tf_plan: "{{ __tf_done.plan }}"

@@ -1,3 +1,3 @@
 ---
-# Pip requirements to install before the build.
+# `make docs` writes this file from plugins/module_utils/settings/schema.py.
 tf_venv_packages: []

@@ -5,11 +5,17 @@ import subprocess
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
-from ansible_collections.headroom.tensorflow.plugins.module_utils.locking import locked
-from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import ensure_checkout
-from ansible_collections.headroom.tensorflow.plugins.module_utils.source.snapshot import snapshot
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.git import Git
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.capture import capture_without_trace
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import (
+    Wanted,
+    ensure_checkout,
+    pending_change,
+    public_name,
+)
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.fetch import Login
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.folder import select_files, take_snapshot
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
+from tests.chain.project import shell
 
 PATCH = {"name": "fix.patch", "text": "--- a/same\n+++ b/same\n@@ -1 +1 @@\n-same\n+patched\n"}
 
@@ -28,7 +34,7 @@ def dest(tmp_path):
 def check_out(tmp_path, dest):
     upstream = tmp_path / "upstream"
     upstream.mkdir()
-    git(upstream, "init")
+    git(upstream, "init", "-b", "main")
     for tag in ("v1", "v2"):
         (upstream / "same").write_text("same\n")
         (upstream / "version").write_text(tag)
@@ -36,8 +42,9 @@ def check_out(tmp_path, dest):
         git(upstream, "commit", "-m", tag)
         git(upstream, "tag", tag)
 
-    def check_out(ref, *patches, repo="repo", dry_run=False):
-        return ensure_checkout(dest, repo, ref, patches, fetch_from=upstream.as_uri(), update=False, dry_run=dry_run)
+    def check_out(ref, *patches, dry_run=False, update=None):
+        wanted = Wanted("repo", ref, Login(upstream.as_uri()), list(patches), update)
+        return bool(pending_change(dest, wanted)) if dry_run else ensure_checkout(dest, wanted)
 
     return check_out
 
@@ -65,8 +72,6 @@ def test_an_edit_in_the_way_is_kept_and_named(check_out, dest):
     with pytest.raises(Refusal, match="your edits to version"):
         check_out("v2", PATCH)
     assert (dest / "version").read_text() == "mine"
-    check_out("v1", PATCH)
-    assert (dest / "same").read_text() == "patched\n"
 
 
 def test_the_users_commits_stay_reachable(check_out, dest):
@@ -76,21 +81,39 @@ def test_the_users_commits_stay_reachable(check_out, dest):
     assert "my work" in git(dest, "log", "--branches", "--oneline")
 
 
-def test_patches_are_applied_once_and_undone_when_dropped(check_out, dest):
+def test_patches_are_noted_and_never_touch_the_checkout(check_out, dest):
     assert check_out("v1", PATCH)
     assert not check_out("v1", PATCH)
-    assert check_out("v2", PATCH)
-    assert (dest / "same").read_text() == "patched\n"
-    assert check_out("v2")
+    assert check_out("v1")
     assert git(dest, "status", "--porcelain") == ""
 
 
-def test_bad_refs_and_patches_are_named(check_out):
+def test_bad_refs_and_patches_are_named(check_out, dest):
     with pytest.raises(Refusal, match=r"no tag, branch or full commit hash v3"):
         check_out("v3")
-    with pytest.raises(Refusal, match=r"fix\.patch does not apply to v1"):
-        check_out("v1", {**PATCH, "text": PATCH["text"].replace("-same", "-other")})
-    assert check_out("v1", PATCH)
+    check_out("v1", {**PATCH, "text": PATCH["text"].replace("-same", "-other")})
+    with pytest.raises(Refusal, match=r"fix\.patch does not apply to v1"), capture_without_trace(Store(dest)):
+        pass
+
+
+def test_a_branch_is_followed_unless_that_is_turned_off(check_out, dest, tmp_path):
+    check_out("main")
+    assert (check_out("main", dry_run=True), check_out("main")) == (False, False)
+    shell("echo v3 >version; git commit -qam v3", tmp_path / "upstream")
+    assert (check_out("main", update=False), check_out("main", dry_run=True)) == (False, True)
+    assert (check_out("main"), (dest / "version").read_text()) == (True, "v3\n")
+
+
+def test_a_branch_that_moves_does_not_drop_the_users_commits_from_the_build(check_out, dest, tmp_path):
+    check_out("main")
+    shell("echo mine >same; git commit -qam mine", dest)
+    assert not check_out("main")
+    shell("echo v3 >version; git commit -qam v3", tmp_path / "upstream")
+    with pytest.raises(Refusal, match="commits of yours") as refusal:
+        check_out("main")
+    shell(str(refusal.value).split("`")[1], dest)
+    assert check_out("main")
+    assert [(dest / name).read_text() for name in ("same", "version")] == ["mine\n", "v3\n"]
 
 
 def test_a_strangers_folder_is_left_alone(check_out, dest):
@@ -101,28 +124,21 @@ def test_a_strangers_folder_is_left_alone(check_out, dest):
     assert [path.name for path in dest.iterdir()] == ["notes"]
 
 
-def test_the_source_of_a_running_build_is_left_alone(check_out, dest):
-    check_out("v1")
-    Store(dest).folder.mkdir()
-    with locked(Store(dest).run_lock), pytest.raises(Refusal, match="build is running"):
-        check_out("v2")
-    assert (dest / "version").read_text() == "v1"
+def test_credentials_are_no_part_of_a_sources_name():
+    assert public_name("https://me:hun/ter2@example.invalid/a.git") == "https://example.invalid/a.git"
 
 
-def test_credentials_are_not_stored(check_out, dest):
-    check_out("v1", repo="https://me:hunter2@example.invalid/a.git")
-    assert "hunter2" not in (dest / ".git" / "headroom.json").read_text()
-
-
-def test_edits_change_the_fingerprint_and_bazels_links_do_not(check_out, dest):
-    check_out("v1")
-    digests = [Git(dest).digest_of_edits()]
-    (dest / "bazel-bin").symlink_to("/nonexistent")
-    assert Git(dest).digest_of_edits() == digests[0]
-    for name, text in (("same", "a"), ("same", "b"), ("new", ""), (".bazelrc.user", "build -c dbg")):
-        (dest / name).write_text(text)
-        digests.append(Git(dest).digest_of_edits())
-    assert len(set(digests)) == len(digests)
+def test_a_folder_sends_what_git_itself_would_add(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    script = """
+    mkdir -p config/git scratch; echo '*.mine' >config/git/ignore
+    git init -q project; cd project; mkdir inner; echo .env >.gitignore; echo '*.pem' >>.git/info/exclude
+    cd inner; touch .env key.pem notes.mine code.cc forced.pem; git add -f forced.pem
+    """
+    shell(script, tmp_path)
+    assert select_files(tmp_path / "project/inner", tmp_path / "scratch").files == ["code.cc", "forced.pem"]
+    shell("git rm -q --cached forced.pem", tmp_path / "project/inner")
+    assert select_files(tmp_path / "project/inner", tmp_path / "scratch").files == ["code.cc"]
 
 
 def test_a_folder_makes_the_same_commit_until_it_changes(tmp_path_factory):
@@ -130,6 +146,6 @@ def test_a_folder_makes_the_same_commit_until_it_changes(tmp_path_factory):
     commits = []
     for text in ("a", "a", "b"):
         (folder / "file").write_text(text)
-        commits.append(snapshot(folder, tmp_path_factory.mktemp("scratch"))[1])
+        commits.append(take_snapshot(folder, tmp_path_factory.mktemp("scratch")).commit)
     assert commits[0] == commits[1] != commits[2]
     assert [path.name for path in folder.iterdir()] == ["file"]

@@ -4,12 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.build.control import (
-    BuildState,
-    choose_action,
-    resumed_resources,
-)
-from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
+from ansible_collections.headroom.tensorflow.plugins.module_utils.build.start import resumed_resources
+from ansible_collections.headroom.tensorflow.plugins.module_utils.build.status import BuildState
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB
 from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.processes import describe as name_of
 from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.progress import (
@@ -75,31 +71,6 @@ def test_retries_are_bounded(cause):
     assert len(until_it_gives_up(cause, attempts=3)[0]) <= 2
 
 
-@pytest.mark.parametrize(
-    ("state", "running", "wanted", "intact", "action"),
-    [
-        (None, False, SAME, False, "start"),
-        ("running", True, SAME, False, "attach"),
-        ("running", True, replace(SAME, edits="new"), False, "attach"),
-        ("running", False, SAME, False, "resume"),
-        ("failed", False, SAME, False, "resume"),
-        ("cancelled", False, SAME, False, "resume"),
-        ("succeeded", False, SAME, True, "keep"),
-        ("succeeded", False, SAME, False, "start"),
-        ("succeeded", False, replace(SAME, commit="new"), True, "start"),
-        ("succeeded", False, replace(SAME, recipe="new"), True, "start"),
-        ("succeeded", False, replace(SAME, edits="new"), True, "start"),
-    ],
-)
-def test_what_to_do_with_the_build_that_is_there(state, running, wanted, intact, action):
-    assert choose_action(BuildState(state and Record(SAME, 0, state), running), wanted, intact) == action
-
-
-def test_a_running_build_with_other_settings_is_left_alone():
-    with pytest.raises(Refusal, match="build-cancel"):
-        choose_action(BuildState(Record(SAME, 0), running=True), replace(SAME, recipe="new"), False)
-
-
 def test_a_vanished_supervisor_is_not_a_success():
     assert BuildState(Record(SAME, 0, "running"), running=False).status == "interrupted"
 
@@ -129,6 +100,11 @@ def test_time_left_ignores_the_cached_actions_that_flew_by():
     assert seconds_left(samples) == 900
     assert describe(samples, started=-3500).startswith("build 8,100/9,000 | 1h00m elapsed | about 15m00s left")
     assert describe(samples, -3500, has_ended=True) == "build 8,100/9,000 | 1h00m elapsed | RAM 0 B | swap 0 B"
+
+
+def test_the_progress_of_an_earlier_run_is_not_shown():
+    assert describe([Sample(10, "build", 5, 9)], started=300) == "starting"
+    assert "0m02s elapsed" in describe([Sample(10, "build", 5, 9), Sample(302, "configure")], started=300)
 
 
 def test_time_left_leaves_out_internal_actions():

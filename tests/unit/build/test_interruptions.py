@@ -1,12 +1,13 @@
-"""A change of ref, submodule and patches, stopped before and after each of its git commands."""
+"""A change of ref and submodule, stopped before and after each of its git commands."""
 
 import itertools
 import shutil
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.cleanup.checkout import reason_to_keep
-from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import ensure_checkout
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import Wanted, ensure_checkout
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.fetch import Login
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.users_work import find_users_work
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace import git
 from tests.chain.project import shell
 
@@ -17,12 +18,11 @@ echo same >same; echo 1 >version; echo 1 >becomes_folder; git add .; git commit 
 echo 2 >version; rm becomes_folder; mkdir becomes_folder; echo 2 >becomes_folder/file
 git submodule -q add ../library sub; git add -A; git commit -qm v2; git tag v2
 """
-PATCH = {"name": "fix.patch", "text": "--- a/same\n+++ b/same\n@@ -1 +1,2 @@\n same\n+patched\n"}
 FILES = {
-    "v1": {"same": "same\npatched\n", "version": "1\n", "becomes_folder": "1\n"},
-    "v2": {"same": "same\npatched\n", "version": "2\n", "becomes_folder/file": "2\n", "sub/lib": "one\n"},
+    "v1": {"same": "same\n", "version": "1\n", "becomes_folder": "1\n"},
+    "v2": {"same": "same\n", "version": "2\n", "becomes_folder/file": "2\n", "sub/lib": "one\n"},
 }
-WRITING = {"init", "fetch", "tag", "checkout", "apply"}
+WRITING = {"init", "fetch", "tag", "checkout"}
 
 
 class Killed(BaseException):
@@ -35,7 +35,7 @@ def test_the_next_run_gives_exactly_its_own_ref(tmp_path, monkeypatch, first, in
     dest, upstream, run = tmp_path / "source", str(tmp_path / "upstream"), git.run
 
     def check_out(ref):
-        return ensure_checkout(dest, upstream, ref, [PATCH], fetch_from=upstream, update=False, dry_run=False)
+        return ensure_checkout(dest, Wanted(upstream, ref, Login(upstream)))
 
     def is_killed_at(moment):
         moments = itertools.count()
@@ -68,5 +68,5 @@ def test_the_next_run_gives_exactly_its_own_ref(tmp_path, monkeypatch, first, in
         check_out(last)
         names = (str(path.relative_to(dest)) for path in dest.rglob("*") if path.is_file())
         assert {name: (dest / name).read_text() for name in names if ".git" not in name} == FILES[last], moment
-        assert reason_to_keep(dest) is None, moment
-    assert moment >= 10
+        assert find_users_work(git.Git(dest)) is None, moment
+    assert moment >= 6

@@ -6,9 +6,9 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.build.toolchai
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.facts import Gpu, Python
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.slurm import allocation
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.options import PlanOptions
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.table import as_result
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.wishes import PlanOptions
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.cuda import Cuda
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.recipe import (

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from ansible.errors import AnsibleConnectionFailure
 
-from ansible_collections.headroom.tensorflow.plugins.action import tf_build
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils import host
 
 CRASH = {"failed": True, "msg": "MODULE FAILURE", "module_stderr": "Traceback"}
 AWAY = AnsibleConnectionFailure("no route")
@@ -21,17 +21,17 @@ RUNNING = {"status": "running"}
     ],
 )
 def test_what_the_controller_settles_for(monkeypatch, answers, result):
-    class Action(tf_build.ActionModule):
-        def __init__(self):
-            self._task, self._variables = SimpleNamespace(args={}), {"inventory_hostname": "host"}
-            self._connection = SimpleNamespace(_shell=SimpleNamespace())
-
-        def _module(self, name, args):
-            answer = next(upcoming)
-            if answer is AWAY:
-                raise answer
-            return answer
+    def call():
+        answer = next(upcoming)
+        if answer is AWAY:
+            raise answer
+        return answer
 
     upcoming = iter(answers)
-    monkeypatch.setattr(tf_build, "RECONNECT_PAUSE_SECONDS", 0)
-    assert Action()._call_with_reconnect({}) == result
+    action = SimpleNamespace(
+        _task=SimpleNamespace(check_mode=False),
+        _connection=SimpleNamespace(_shell=SimpleNamespace()),
+        variables={"inventory_hostname": "host"},
+    )
+    monkeypatch.setattr(host, "RECONNECT_PAUSE_SECONDS", 0)
+    assert host.Host(action, settings=None).call_with_reconnect(call) == result

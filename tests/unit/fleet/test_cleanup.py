@@ -1,4 +1,4 @@
-"""What cleanup removes and keeps, and what the search before a termination finds."""
+"""What cleanup removes and keeps, and what a termination would lose."""
 
 import subprocess
 
@@ -6,9 +6,12 @@ import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.cleanup.leftovers import CleanupRequest, clean_up
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.survey import find_builds, losses
-from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import ensure_checkout
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import Wanted, ensure_checkout
+from ansible_collections.headroom.tensorflow.plugins.module_utils.source.fetch import Login
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import Venv
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.record import Fingerprint, Record
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.register import register
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.spec import Recipe, Resources, Spec
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
 from tests.unit.fleet.wheels import make_wheel
 
@@ -25,12 +28,11 @@ def store(tmp_path):
     """A patched checkout after its build."""
     shell(f"git init -q -b main up; cd up; echo one >a.cc; echo '*.log' >.gitignore; git add .; {COMMIT}", tmp_path)
     store, upstream = Store(tmp_path / "work" / "source"), str(tmp_path / "up")
-    ensure_checkout(store.workspace, upstream, "main", [PATCH], fetch_from=upstream, update=False, dry_run=False)
+    ensure_checkout(store.workspace, Wanted(upstream, "main", Login(upstream), [PATCH]))
     make_wheel(store.wheels)
     store.write_record(Record(Fingerprint("", "", ""), 0, state="succeeded"))
     store.run_lock.touch()
     shell(f"mkdir -p bazel/out; ln -s {upstream} bazel/out/link; chmod 555 bazel/out", store.folder)
-    shell(f"ln -s {store.bazel_root} bazel-out; touch .tf_configure.bazelrc", store.workspace)
     return store
 
 
@@ -73,7 +75,7 @@ def test_a_checkout_with_the_users_work_stays(store, script, words):
 
 def test_a_tool_in_a_venv_that_stays_goes_on_working(store):
     (store.bazel_root / "tool").touch()
-    shell(f"mkdir -p venv/bin; ln -s {store.workspace}/bazel-out/tool venv/bin/tool", store.workspace.parent)
+    shell(f"mkdir -p venv/bin; ln -s {store.bazel_root}/tool venv/bin/tool", store.workspace.parent)
     assert "tool would stop working" in clean(store)["bazel"]
     assert (store.workspace.parent / "venv/bin/tool").exists()
 
@@ -84,3 +86,15 @@ def test_a_wheel_is_fetched_only_if_its_very_bytes_are(store, tmp_path):
     assert ["not been fetched" in loss for loss in losses(builds, artifacts)] == [True]
     older.write_bytes((store.wheels / older.name).read_bytes())
     assert not list(losses(builds, artifacts))
+
+
+def test_what_an_unfinished_build_elsewhere_uses_stays(store, tmp_path):
+    work, other = store.workspace.parent, Store(tmp_path / "elsewhere")
+    shell("mkdir venv; touch venv/headroom-venv-1", work)
+    other.create()
+    other.write_spec(Spec(Recipe([], "", f"{work}/venv/bin/python"), Resources(1, 1, 1, 1, 1), "bazel"))
+    other.write_record(Record(Fingerprint("", "", ""), 0))
+    register(other)
+    assert clean(store, everything=True)["venv"] == f"the unfinished build in {other.workspace} needs it"
+    other.write_record(Record(Fingerprint("", "", ""), 0, state="failed"))
+    assert clean(store, everything=True)["venv"] is None

@@ -10,8 +10,8 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.power_off 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.prices import Prices
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.hours import earlier_cpu_hours
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.options import PlanOptions
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.wishes import PlanOptions
 from tests.unit.plan.shapes import shape
 
 

@@ -30,6 +30,6 @@ def test_the_users_own_python_finds_cusolver_after_an_install(tmp_path):
     shell(LIBRARIES, venv.site_packages())
     assert subprocess.check_output([venv.python, "-c", FINDS], text=True) == "0\n"
     wheel = str(make_wheel(tmp_path, "tensorflow"))
-    assert install_wheel(wheel, [], venv, Check("tensorflow", ""), dry_run=False).changed
+    assert install_wheel(wheel, [], venv, [Check("tensorflow", "")], dry_run=False).changed
     assert subprocess.check_output([venv.python, "-c", FINDS], text=True) == "1\n"
-    assert not install_wheel(wheel, [], venv, Check("tensorflow", ""), dry_run=False).changed
+    assert not install_wheel(wheel, [], venv, [Check("tensorflow", "")], dry_run=False).changed

@@ -8,7 +8,6 @@ import pytest
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import (
     Venv,
-    describe_if_ready,
     ensure_venv,
 )
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.install import (
@@ -16,6 +15,8 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.install i
     install_official,
     install_wheel,
 )
+from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.packages import packages_for_build
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
 from tests.unit.fleet.wheels import make_wheel
 
 CHECK = Check("tensorflow", "import tensorflow; assert tensorflow.value > 0")
@@ -35,7 +36,7 @@ def index(tmp_path, monkeypatch):
 
 
 def install(venv, folder, name="tensorflow", **wheel):
-    return install_wheel(str(make_wheel(folder, name, package="tensorflow", **wheel)), [], venv, CHECK, dry_run=False)
+    return install_wheel(str(make_wheel(folder, name, package="tensorflow", **wheel)), [], venv, [CHECK], dry_run=False)
 
 
 def reported(venv):
@@ -81,20 +82,10 @@ def test_a_wheel_that_is_installed_already_is_still_checked(venv, tmp_path):
     (wheel,) = tmp_path.glob("tensorflow-*.whl")
     with pytest.raises(Refusal) as refusal:
         install_wheel(
-            str(wheel), [], venv, Check("tensorflow", "import tensorflow; assert tensorflow.value == 7"), False
+            str(wheel), [], venv, [Check("tensorflow", "import tensorflow; assert tensorflow.value == 7")], False
         )
     assert refusal.value.reason == "verify_failed"
     assert str(refusal.value).endswith("the venv is as it was.")
-
-
-def test_a_venv_is_ready_only_for_the_requirements_that_it_still_holds(tmp_path):
-    path = str(tmp_path / "venv")
-    assert describe_if_ready(path, sys.executable) == {}
-    make_wheel(tmp_path, "helper")
-    ensure_venv(path, sys.executable, ["helper"], dry_run=False)
-    assert describe_if_ready(path, sys.executable) == {"path": path, "python": sys.executable, "packages": ["helper"]}
-    Venv(path).uninstall({"helper"})
-    assert describe_if_ready(path, sys.executable)["packages"] == []
 
 
 def test_a_kill_between_the_two_renames_is_mended(venv):
@@ -127,3 +118,19 @@ def test_pip_is_asked_again_only_when_the_requirements_or_the_venv_changed(tmp_p
     Venv(path).uninstall({"helper"})
     assert ensure_venv(path, sys.executable, ["helper"], dry_run=False)
     assert "helper" in Venv(path).installed()
+
+
+def test_a_build_sees_every_change_of_the_venv_but_its_own_delivery(tmp_path):
+    path, ours, other = tmp_path / "venv", Store(tmp_path / "ours"), Store(tmp_path / "other")
+
+    def seen_by(store):
+        return packages_for_build(path, Venv(str(path)).site_packages(), store.job_name)
+
+    make_wheel(tmp_path, "helper", package="helper")
+    ensure_venv(str(path), sys.executable, [], dry_run=False)
+    bare = seen_by(ours)
+    for code in ("value = 1", "value = 2"):
+        install(Venv(str(path), delivering=ours), tmp_path / "built", code=code, requires="helper")
+        assert (seen_by(ours), seen_by(other).keys() - bare.keys()) == (bare, {"tensorflow", "helper"})
+    Venv(str(path)).install("--force-reinstall", str(make_wheel(tmp_path / "new", "helper", code="value = 9")))
+    assert seen_by(ours).keys() - bare.keys() == {"helper"}

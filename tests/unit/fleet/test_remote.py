@@ -3,15 +3,16 @@
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.options import PlanOptions
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.table import figures
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.wishes import PlanOptions
-from ansible_collections.headroom.tensorflow.plugins.module_utils.remote import OPTIONS, Remote, credentials_rc
+from ansible_collections.headroom.tensorflow.plugins.module_utils.remote import credentials_rc
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.reading import read_settings, remote_of
 from tests.unit.plan.shapes import shape
 
 
 def parse(**given):
-    return Remote.parse({**{name: option["default"] for name, option in OPTIONS.items()}, **given})
+    return remote_of(read_settings({f"tf_remote_{name}": value for name, value in given.items()}))
 
 
 def test_a_cache_alone_runs_nothing_elsewhere():

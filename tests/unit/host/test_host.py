@@ -4,7 +4,6 @@ import sys
 import pytest
 from ansible.errors import AnsibleLookupError
 
-from ansible_collections.headroom.tensorflow.plugins.filter.together import together
 from ansible_collections.headroom.tensorflow.plugins.lookup.builders import choose_pattern
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host import packages
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.cpu import instruction_sets_needed
@@ -83,10 +82,6 @@ def test_the_hosts_to_run_on(groups, wanted, pattern):
 def test_no_clear_host_is_an_error_that_says_what_to_type(groups, wanted, says):
     with pytest.raises(AnsibleLookupError, match=says):
         choose_pattern(groups, wanted)
-
-
-def test_lists_as_they_are_typed_after_dash_e():
-    assert together(["a b"], "--x=1,2 '--y=c d'", "[2.20, no]", None, "") == ["a b", "--x=1,2", "--y=c d", "2.20", "no"]
 
 
 @pytest.mark.parametrize(

@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.facts import Facts, Place, Python, SwapPath
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.settings import parse_jobs, parse_override
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.table import as_result, figures, render
-from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.wishes import (
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.options import (
     PlanOptions,
 )
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
+from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.table import as_result, figures, render
+from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.reading import read_settings
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB, MIB
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.swaps import SwapArea
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.releases import normalise_ref
@@ -190,12 +190,12 @@ def test_refs_that_cannot_be_meant(typed, says):
 @pytest.mark.parametrize("typed", [0, -1, "two", 1.5, True, "9" * 5000])
 def test_bad_jobs_are_refused(typed):
     with pytest.raises(Refusal, match="tf_jobs"):
-        parse_jobs(typed)
+        read_settings({"tf_jobs": typed})
 
 
 def test_a_bad_size_names_its_variable():
     with pytest.raises(Refusal, match=r"tf_bazel_heap.*2048MiB"):
-        parse_override("tf_bazel_heap", 2048)
+        read_settings({"tf_bazel_heap": 2048})
 
 
 def test_a_limit_that_is_too_low_is_blamed_and_not_the_host():

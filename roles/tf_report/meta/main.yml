@@ -1,3 +1,0 @@
----
-dependencies:
-  - role: headroom.tensorflow.tf_host
