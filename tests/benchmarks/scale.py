@@ -1,4 +1,4 @@
-"""How a run's time and memory grow with the files in the source, and with those that a step writes: `make bench-scale`."""
+"""`make bench-scale`: how a run's time and memory grow with the source's files, and with those that a step writes."""
 
 import tempfile
 import threading
@@ -56,7 +56,8 @@ def main():
             finally:
                 project.kill_everything()
     for name, (few, many) in figures.items():
-        print(f"{name}: ten times the files take {many[0] / few[0]:.1f} times as long, and {many[1] / few[1]:.1f} times the memory")
+        seconds, memory = many[0] / few[0], many[1] / few[1]
+        print(f"{name}: ten times the files take {seconds:.1f} times as long, and {memory:.1f} times the memory")
 
 
 if __name__ == "__main__":

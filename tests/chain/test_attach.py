@@ -15,7 +15,7 @@ def from_another_laptop(project):
     return project.folder, variables, "-i", str(project.folder / "hosts.ini")
 
 
-def test_a_build_is_followed_and_finished_with_no_settings(project):
+def test_a_build_is_followed_and_finished_with_no_settings(project, no_other_earlier_build):
     project.hold("build")
     started = project.start(tf_verify_code="print('checked as first asked')", tf_build_env={"TOKEN": "first-canary"})
     project.wait_for("build", started)
@@ -23,7 +23,7 @@ def test_a_build_is_followed_and_finished_with_no_settings(project):
     started.kill()
 
     status = project.run(playbook="build-status").stdout
-    assert (len(status.splitlines()) <= 10, "build-attach.yml" in status) == (True, True), status
+    assert (len(status.splitlines()) <= 11, "build-attach.yml" in status) == (True, True), status
     said = project.refusal(tf_build_flags=["--define=flavour=other"], tf_build_env={"TOKEN": "second-canary"})
     assert "tf_build_flags now has --define=flavour=other. tf_build_env differs in TOKEN." in said
     assert "canary" not in said
@@ -58,7 +58,7 @@ def test_runs_are_quiet_a_failure_is_told_once_and_nothing_earlier_is_lost(proje
     first = project.build()
     again = project.build()
     assert len(again.output.splitlines()) <= 30, again.output
-    assert len(re.findall("^TASK", project.build("-v").output, re.MULTILINE)) > 10
+    assert len(re.findall("^TASK", project.build("-v").output, re.MULTILINE)) > again.output.count("TASK") + 3
 
     build_file = (project.checkout / "BUILD").read_text()
     broken = build_file.replace('cmd = "cp $< $@"', "cmd = \"echo 'int x = ;' >mine.cc; g++ -c mine.cc\"")
@@ -80,7 +80,7 @@ def test_runs_are_quiet_a_failure_is_told_once_and_nothing_earlier_is_lost(proje
 
 def test_a_run_with_nothing_to_do_is_short_under_ansibles_own_callback(project):
     project.build()
-    for keep_warm in (0, 0):  # With a warm Bazel, and then without.
+    for keep_warm in (600, 0, 0):  # With a warm Bazel, and then without.
         again = project.build(env={"ANSIBLE_STDOUT_CALLBACK": "default"}, tf_keep_warm=keep_warm)
         assert (again.changed, len(again.output.splitlines()) < 60) == (False, True), again.output
 

@@ -12,7 +12,8 @@ from tests.unit.fleet.wheels import make_wheel
 # It declares no environment, so --action_env is not in its key.
 STARLARK_RULE = """
 def _compile(ctx):
-    ctx.actions.run_shell(outputs = [ctx.outputs.out], command = "%s -E >%s" % (ctx.attr.compiler, ctx.outputs.out.path))
+    out = ctx.outputs.out
+    ctx.actions.run_shell(outputs = [out], command = "%s -E >%s" % (ctx.attr.compiler, out.path))
 compile = rule(_compile, attrs = {"out": attr.output(), "compiler": attr.string()})
 """
 
@@ -29,7 +30,8 @@ def compiler_that_says(path, version, native=""):
             "version": version,
             "native": native,
             path.name: script(
-                'case "$*" in *--version*) cat "${0%/*}/version";; *-dM*) echo "#define CPU x$(cat "${0%/*}/native")";;',
+                'case "$*" in *--version*) cat "${0%/*}/version";;',
+                '*-dM*) echo "#define CPU x$(cat "${0%/*}/native")";;',
                 '*) cat "${0%/*}/version" "${0%/*}/native";; esac',
             ),
         },

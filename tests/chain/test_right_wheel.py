@@ -130,7 +130,7 @@ def test_what_the_steps_write_is_no_edit(project):
     assert "new_in_v2.txt" not in built.files
     assert shell("git status --porcelain --ignored", project.checkout) == ""
     project.clean_up()
-    assert not (project.checkout.exists() or project.tree.exists())
+    assert (project.checkout.exists(), project.tree.exists()) == (False, False)
 
 
 def test_a_package_step_that_calls_bazel_gets_this_builds(project):

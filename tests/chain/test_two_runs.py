@@ -51,7 +51,7 @@ def test_a_refused_run_has_changed_nothing_and_an_equal_one_shares_the_build(pro
 
 def test_a_run_whose_build_was_replaced_delivers_nothing(project):
     playbook = project.folder / "in-steps.yml"
-    roles = "[{role: headroom.tensorflow.tf_source}, {role: headroom.tensorflow.tf_venv}, {role: headroom.tensorflow.tf_build}]"
+    roles = [f"headroom.tensorflow.tf_{name}" for name in ("source", "venv", "build")]
     later = f"[command: '{project.gate} pause', import_role: {{name: headroom.tensorflow.tf_wheel}}]"
     playbook.write_text(f"- {{hosts: all, gather_facts: false, roles: {roles}, tasks: {later}}}")
     project.hold("pause")
@@ -63,7 +63,7 @@ def test_a_run_whose_build_was_replaced_delivers_nothing(project):
     assert ("Another run has since asked" in diagnosis(done), "Verified" in done.stdout) == (True, False)
 
 
-def test_each_build_is_found_with_no_settings_and_a_named_one_wins(project):
+def test_each_build_is_found_with_no_settings_and_a_named_one_wins(project, no_other_earlier_build):
     other, unnamed = {"tf_work_dir": str(project.folder / "other"), "tf_source_ref": "v2"}, {"tf_work_dir": OMITTED}
     project.build()
     project.hold("build")

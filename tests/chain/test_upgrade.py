@@ -8,6 +8,7 @@ from tests.lab import REPOSITORY
 from tests.local.controller import OMITTED
 from tests.released import FIRST_RELEASE, SECOND_RELEASE
 
+pytestmark = pytest.mark.usefixtures("no_other_earlier_build")
 # It runs long enough for Bazel to note it on disk before the next action.
 STAMP = 'genrule(name = "made", outs = ["made.txt"], cmd = "sleep 4; date +%N >$@")'
 
@@ -56,7 +57,7 @@ def test_a_half_finished_build_is_found_and_resumed(project):
         in project.run(playbook="build-status", tf_work_dir=OMITTED, tf_build_search=[str(project.folder)]).stdout
     )
     assert "An earlier release" in project.refusal()
-    stamp = (project.checkout / "bazel-bin/made.txt").read_text()
+    stamp = next(project.state.glob("bazel/*/execroot/*/bazel-out/*/bin/made.txt")).read_text()
     project.kill_everything(playbook)
     project.let_go("build")
     assert project.build(playbook="build-attach").files["made.txt"] == stamp

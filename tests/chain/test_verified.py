@@ -5,7 +5,10 @@ from pathlib import Path
 
 from tests.local.controller import diagnosis
 
-CHECK = "import demo, pathlib; assert (pathlib.Path(demo.__file__).parent / 'flavour.txt').read_text() == 'plain\\n'; print('tasted')"
+CHECK = (
+    "import demo, pathlib; flavour = pathlib.Path(demo.__file__).with_name('flavour.txt').read_text(); "
+    "assert flavour == 'plain\\n'; print('tasted')"
+)
 
 
 def install(project, **variables):

@@ -14,8 +14,8 @@ import time
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.record import parse_samples
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.folders import remove_path
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.record import parse_samples
 from tests.chain.test_upgrade import unpack
 from tests.governor.test_real_bazel import estimated_over_real_time_left
 from tests.lab import REPOSITORY, bazel_tool, boot, host
@@ -159,10 +159,17 @@ def test_a_second_run_changes_nothing_and_an_edit_compiles_only_what_depends_on_
 
 def test_what_release_0_2_0_has_compiled_is_not_compiled_again(tmp_path):
     """This release goes on from a half-finished build, and then from the same one after 0.2.0 has finished it."""
-    variables, old_root, work = {**local_variables(), "tf_keep_warm": OMITTED}, unpack(SECOND_RELEASE, tmp_path), tmp_path / "work"
+    variables, old_root, work = (
+        {**local_variables(), "tf_keep_warm": OMITTED},
+        unpack(SECOND_RELEASE, tmp_path),
+        tmp_path / "work",
+    )
 
     def objects():
-        return {path: path.stat().st_mtime_ns for path in work.glob("source.build/bazel/*/execroot/*/bazel-out/*/bin/**/*.o")}
+        return {
+            path: path.stat().st_mtime_ns
+            for path in work.glob("source.build/bazel/*/execroot/*/bazel-out/*/bin/**/*.o")
+        }
 
     assert run_playbook(tmp_path, {**variables, "tf_build_wait": False}, *EXAMPLE, root=old_root).returncode == 0
     wait_until(lambda: len(objects()) >= 40, seconds=1800, pause=2)

@@ -63,12 +63,13 @@ def search_for_builds(root: str) -> list[Store]:
 
 
 def builds_known_without_a_search(homes: Iterable[Path]) -> list[Store]:
-    """Those in the default place, and those whose supervisor is running."""
+    """Those in the default place, and those of an earlier release whose supervisor is running."""
     found = [Store(Path(os.path.realpath(home / "headroom/source"))) for home in homes]
     for process in Path("/proc").glob("[0-9]*"):
         with suppress(OSError):
             if b"supervisor.pyz\0supervise" in (process / "cmdline").read_bytes():
-                found.append(Store.of_folder(Path(os.readlink(process / "cwd"))))
+                store = Store.of_folder(Path(os.readlink(process / "cwd")))
+                found += [] if store.tree_mark.exists() else [store]
     return found
 
 
