@@ -1,13 +1,12 @@
-"""`make bench-build`: TensorFlow's own kernels, with real Bazel and clang, on two cores of this machine.
+"""`make bench-build`: TensorFlow's own kernels under make and Bazel, with clang, on two cores of this machine.
 
-Every case runs under the same supervisor, from an empty cache, Bazel's start included. Memory is measured here, apart
-from the supervisor's own account. No cgroup may be made on this machine, so where a case needs the kernel's OOM killer,
-the benchmark itself kills the largest compiler once the budget is exceeded.
+Every case starts from nothing: no outputs, no remembered peaks and no Bazel server. Memory is measured here, apart from
+the governor's own account, as the private memory of all processes and the largest program's code.
 """
 
 import os
 import shlex
-import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -17,106 +16,93 @@ from pathlib import Path
 
 import psutil
 
-from tests.local.controller import LocalBuild
+from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.processes import adopt_orphans
+from tests.chain.project import write_files
+from tests.governor.support import HEADROOM, MIB, family, memory_of, start
+from tests.lab import bazel_tool
 from tests.tensorflow.kernels import KERNELS, compile_command
 from tests.tensorflow.source import tensorflow_tree
 from tests.unit.build.replay import read_traces
 from tests.workspace import trivial, write_workspace
 
-MIB = 1 << 20
-RUNS = 3
 BUDGET_MIB = 1400
-# Each of these needs about 650 MiB. The light ones are those of the measured sample that take under 15 seconds.
+SMALL_BUDGET_MIB = 1100  # It leaves make's compilers about as much as the other leaves Bazel's.
+# Each of these needs about 650 MiB. The light ones are the first of the measured sample that take under 15 seconds.
 HEAVY = ("reduction_ops_min.cc", "maxpooling_op.cc")
-LIGHT = [trace["file"] for trace in read_traces() if trace["cpu_seconds"] < 15]
-SERIAL = {"jobs": 1, "governor": False}
-UNGOVERNED = {"jobs": 2, "governor": False}
-GOVERNED = {"jobs": 2, "governor": True}
-# An action claims a file with a link to its own output, so it gets the same file when it is done again.
+LIGHT = [trace["file"] for trace in read_traces() if trace["cpu_seconds"] < 15][:12]
+# The files are compiled in their order, whichever of its actions the build tool starts first.
 COMPILE_THE_NEXT_FILE = """
 for file in {files}; do
-    claim={claims}/${{file##*/}}
-    ln -sT "$1" "$claim" 2>/dev/null
-    [ "$(readlink "$claim")" = "$1" ] && exec {compiler} -c "$file" -o "$1"
+    mkdir {claims}/${{file##*/}} 2>/dev/null && exec {compiler} -c "$file" -o "$1"
 done
 """
 
 
 @dataclass
 class Measured:
-    seconds: float = 0
-    peak: int = 0
-    kills: int = 0
+    seconds: float
+    peak: int  # MiB
+    was_redone: bool
 
 
-def private_memory(process):
-    with suppress(psutil.Error):
-        # A child that the JVM has forked shows the JVM's memory until it runs its own program.
-        if process.name() != "java" or process.parent().name() != "java":
-            memory = process.memory_info()
-            return memory.rss - memory.shared
-    return 0
-
-
-def write_kernels(folder, names):
-    """The files are compiled in the order of `names`, whichever of its actions Bazel starts first."""
+def write_build(folder, names):
     write_workspace(folder, [trivial()])
-    (folder / "kernels").mkdir()
-    claims = folder.with_name("claims")
+    claims, outputs = folder.with_name("claims"), [f"{number}.obj" for number in range(len(names))]
     claims.mkdir()
     script = COMPILE_THE_NEXT_FILE.format(
         files=shlex.join(str(tensorflow_tree() / KERNELS / name) for name in names),
         claims=shlex.quote(str(claims)),
         compiler=shlex.join(compile_command()),
     )
-    (folder / "kernels/compile.sh").write_text(script)
-    rule = 'genrule(name = "k{0}", srcs = ["compile.sh"], outs = ["k{0}.obj"], cmd = "bash $< $@")\n'
-    (folder / "kernels/BUILD").write_text("".join(map(rule.format, range(len(names)))))
+    rule = 'genrule(name = "k{0}", srcs = ["compile.sh"], outs = ["{0}"], cmd = "bash $< $@")\n'
+    makefile = f"all: {' '.join(outputs)}\n%.obj:\n\tbash compile.sh $@\n"
+    write_files(folder, {"compile.sh": script, "BUILD": "".join(map(rule.format, outputs)), "Makefile": makefile})
 
 
-def measure(names, settings, enforce=False):
-    sizes = {"memory_limit": f"{BUDGET_MIB}MiB", "ram_budget": "1GiB", "compile_memory": "3GiB"}
-    measured = Measured()
-    with tempfile.TemporaryDirectory() as folder:
-        write_kernels(Path(folder, "source"), names)
-        with LocalBuild(Path(folder, "source"), targets=["//kernels:all", "//:wheel"], **sizes, **settings) as build:
-            build.call(state="started")
-            supervisor = build.supervisor()
-            while build.record()["state"] == "running":
-                with suppress(psutil.Error):
-                    watch(supervisor, measured, enforce)
-                time.sleep(0.25)
-            record = build.record()
-            if build.call(state="status", wait=30)["status"] != "succeeded":
-                sys.exit(record["summary"])
-    measured.seconds = record["finished"] - record["started"]
+def measure(title, names, tool, jobs, budget=None):
+    with tempfile.TemporaryDirectory() as scratch, open(f"{scratch}/log", "w+") as log:
+        folder = Path(scratch, "source")
+        write_build(folder, names)
+        bazel = [str(bazel_tool().bazel), f"--output_user_root={scratch}/bazel", "--host_jvm_args=-Xmx256m"]
+        command = ["make", f"-j{jobs}"] if tool == "make" else [*bazel, "build", f"--jobs={jobs}", "//:all"]
+        if budget:
+            command = [*HEADROOM, "run", f"--memory={budget}MiB", "--", *command]
+        environment, started, peak = {**os.environ, "XDG_CACHE_HOME": scratch}, time.monotonic(), 0
+        process = psutil.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
+        while psutil.wait_procs([process], timeout=0.4)[1]:
+            peak = max(peak, memory_of(psutil.Process(), with_itself=False) // MIB)
+        seconds = time.monotonic() - started
+        for leftover in family(psutil.Process())[1:]:  # Bazel's server
+            leftover.kill()
+            leftover.wait()
+        log.seek(0)
+        said = log.read()
+    require(process.returncode == 0, f"the build failed:\n{said[-2000:]}")
+    measured = Measured(seconds, peak, "started again" in said)
+    print(f"  {title:<34}{seconds:5.0f} s, peak {peak:>5} MiB{', one was ended' * measured.was_redone}", flush=True)
+    require(peak <= (budget or peak), "the governed build exceeded its budget")
     return measured
 
 
-def watch(supervisor, measured, enforce):
-    sizes = {process: private_memory(process) for process in [supervisor, *supervisor.children(recursive=True)]}
-    measured.peak = max(measured.peak, sum(sizes.values()))
-    if enforce and sum(sizes.values()) > BUDGET_MIB * MIB:
-        max((process for process in sizes if process.name().startswith("clang")), key=sizes.get).kill()
-        measured.kills += 1
-
-
-def compare(title, names, cases):
-    """The cases take turns, so that a slow spell of the machine falls on all of them."""
-    print(f"{title}: {len(names)} kernels, 2 cores, a budget of {BUDGET_MIB} MiB", flush=True)
-    rounds = [[measure(names, *case) for case in cases.values()] for _ in range(RUNS)]
-    results = dict(zip(cases, zip(*rounds, strict=True), strict=True))
-    for name, runs in results.items():
-        times = sorted(run.seconds for run in runs)
-        peak, kills = max(run.peak for run in runs) // MIB, sum(run.kills for run in runs)
-        spread = f"({times[0]:.0f} to {times[-1]:.0f})"
-        print(f"  {name:<28}{median(runs):5.0f} s {spread:<14} peak {peak:>5} MiB, {kills} kills", flush=True)
-    require(all(run.peak <= BUDGET_MIB * MIB for run in results["governed"]), "the governed build exceeded the budget")
-    return results
-
-
-def median(runs):
-    return statistics.median(run.seconds for run in runs)
+def cost_with_64_jobs(title, budget):
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch, "source")
+        source, compiler = tensorflow_tree() / KERNELS / HEAVY[0], shlex.join(compile_command())
+        targets = " ".join(f"{number}.obj" for number in range(64))
+        write_files(folder, {"Makefile": f"all: {targets}\n%.obj:\n\t{compiler} -c {source} -o $@ && true\n"})
+        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+        process = start(folder, "make", "-j64", memory=budget, **quiet)
+        time.sleep(5)
+        before, started = sum(process.cpu_times()[:2]), time.monotonic()
+        time.sleep(15)
+        share = (sum(process.cpu_times()[:2]) - before) / (time.monotonic() - started)
+        memory, members = process.memory_info().rss // MIB, family(process)
+        for member in reversed(members):
+            with suppress(psutil.Error):
+                member.kill()
+        psutil.wait_procs(family(psutil.Process())[1:])
+    require(len(members) > 128, "the 64 jobs were not all there")
+    print(f"  {title:<34}{share:5.1%} of a core, {memory} MiB", flush=True)
 
 
 def require(condition, otherwise):
@@ -126,20 +112,28 @@ def require(condition, otherwise):
 
 def main():
     cores = sorted(os.sched_getaffinity(0))[:2]
-    if len(cores) < 2:
-        sys.exit("This benchmark needs two cores.")
+    require(len(cores) == 2, "this needs two cores")
     os.sched_setaffinity(0, cores)
+    adopt_orphans()
 
-    fitting = compare("Two jobs fit", LIGHT[:10], {"ungoverned": [UNGOVERNED], "governed": [GOVERNED]})
-    require(all(run.peak <= BUDGET_MIB * MIB for run in fitting["ungoverned"]), "two jobs did not fit")
-    print(f"governed time over ungoverned: {median(fitting['governed']) / median(fitting['ungoverned']):.2f}")
+    print("The governor's own cost with 64 jobs")
+    cost_with_64_jobs("in all the machine's memory", None)
+    cost_with_64_jobs("in 4,000 MiB", 4000)
 
-    cases = {"--jobs=1": [SERIAL], "ungoverned, halved on a kill": [UNGOVERNED, True], "governed": [GOVERNED]}
-    serial, halving, governed = compare("Heavy files overlap", [*HEAVY, *LIGHT], cases).values()
-    require(all(run.kills for run in halving), "an ungoverned build stayed inside the budget")
-    require(all(run.peak <= BUDGET_MIB * MIB for run in serial), "one job did not fit")
-    print(f"speedup over halving: {median(halving) / median(governed):.2f}")
-    print(f"speedup over --jobs=1: {median(serial) / median(governed):.2f}")
+    print("6 light kernels under make, of which two fit together")
+    alone = measure("two jobs", LIGHT[:6], "make", 2)
+    governed = measure(f"two jobs, governed in {BUDGET_MIB} MiB", LIGHT[:6], "make", 2, BUDGET_MIB)
+    require(alone.peak <= BUDGET_MIB, "two jobs did not fit")
+    print(f"governed time over ungoverned: {governed.seconds / alone.seconds:.2f}")
+
+    names, speedups = [*HEAVY, *LIGHT], []
+    for tool, budgets in {"make": [BUDGET_MIB, SMALL_BUDGET_MIB], "Bazel": [BUDGET_MIB]}.items():
+        print(f"{len(HEAVY)} heavy and {len(LIGHT)} light kernels under {tool}")
+        serial = measure("one job", names, tool, 1)
+        runs = [measure(f"two jobs, governed in {budget} MiB", names, tool, 2, budget) for budget in budgets]
+        require(runs[-1].was_redone, "no compile had to be ended")
+        speedups += [serial.seconds / run.seconds for run in runs]
+    print(f"speedup over --jobs=1: {min(speedups):.2f}")
 
 
 if __name__ == "__main__":

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.command_line import build_command
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB
-from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.bazel import build_command
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.recipe import (
     PIP_PACKAGE,
     Builder,

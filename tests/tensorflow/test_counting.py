@@ -6,7 +6,8 @@ import subprocess
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.action_graph import count_work, read_work
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.action_graph import count_work, read_work
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.events import event_options
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
 from tests.bazel_versions import BAZELS
 from tests.lab import bazel_tool
@@ -38,7 +39,7 @@ def test_a_compile_that_sees_more_headers_weighs_more(tmp_path, version):
     bazel = [str(bazel_tool(version).bazel), f"--output_user_root={store.bazel_root}"]
     with contextlib.chdir(store.workspace):
         try:
-            subprocess.run([*bazel, "build", "--nobuild", "//cc:program"], check=True)
+            subprocess.run([*bazel, "build", "--nobuild", *event_options(store), "//cc:program"], check=True)
             count_work(store, [*bazel, "build", "//cc:program"], os.environ)
         finally:
             subprocess.run([*bazel, "shutdown"], check=True)

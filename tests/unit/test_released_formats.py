@@ -10,6 +10,7 @@ import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build import status, unit
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2 import power_off
+from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.peaks import read_peaks
 from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.reading import read_settings
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.folder import take_snapshot
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.users_work import find_users_work
@@ -21,7 +22,6 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace impo
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.claims import Claims
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.git import Git
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.note import read_note
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.peaks import read_peaks
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
 from ansible_collections.headroom.tensorflow.plugins.module_utils.zram.plan import _MARK as ZRAM_MARK
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.report import render
@@ -85,7 +85,7 @@ def test_the_checkout_loses_its_patches_and_byproducts_and_keeps_the_users_files
 
 
 def test_the_small_files_of_the_second_release(tmp_path, monkeypatch):
-    assert read_peaks(Store(SECOND / "source")) == {"part_002.cc": 365518848}
+    assert read_peaks(Store(SECOND / "source").peaks) == {"part_002.cc": 365518848}
     shutil.copy(SECOND / "headroom-files.json", tmp_path / ".headroom-files.json")
     assert list(Claims(tmp_path).hashes) == ["bin", "bin/bazel"]
     monkeypatch.setattr(Venv, "installed", lambda _: {"pip": "23.0.1", "psutil": "7.2.2", "setuptools": "66.1.1"})

@@ -2,9 +2,9 @@
 
 import pytest
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.nested import BazelCall
 from ansible_collections.headroom.tensorflow.plugins.module_utils.credentials import split_credentials
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.fetch import submodule_url
-from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.nested_bazel import BazelCall
 
 
 @pytest.mark.parametrize(

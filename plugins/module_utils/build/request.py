@@ -9,6 +9,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Sequence
 
+from ..bazel.command_line import search_path
+from ..bazel.compiler import chosen_compiler, compilers_to_ask
+from ..bazel.mirror import netrc_line
 from ..commands import run
 from ..errors import Refusal
 from ..host.compiler import identify_compiler
@@ -21,9 +24,6 @@ from ..settings.reading import remote_of
 from ..settings.schema import Settings
 from ..settings.secrets import header_lines, holds_secret, known_secrets, revealed
 from ..source.checkout import Wanted
-from ..supervisor.bazel import search_path
-from ..supervisor.compiler import chosen_compiler, compilers_to_ask
-from ..supervisor.mirror import netrc_line
 from ..system.network import read_network_settings
 from ..tensorflow import cuda_recipe, workarounds
 from ..tensorflow import recipe as tensorflow

@@ -7,11 +7,11 @@ import signal
 import subprocess
 from contextlib import suppress
 
+from ..bazel.command_line import SYSTEM_PATH
 from ..commands import CommandFailed
 from ..errors import Refusal
 from ..host import slurm
 from ..locking import is_locked
-from ..supervisor.bazel import SYSTEM_PATH
 from ..system.container import detect_container
 from ..system.text import read_text
 from ..waiting import wait_until

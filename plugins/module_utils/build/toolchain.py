@@ -9,8 +9,8 @@ import shutil
 from dataclasses import replace
 from typing import Sequence
 
+from ..bazel.command_line import search_path
 from ..errors import Refusal
-from ..supervisor.bazel import search_path
 from ..workspace.spec import Recipe
 
 _OPTION_OF = {"CPPFLAGS": "copt", "CFLAGS": "conlyopt", "CXXFLAGS": "cxxopt", "LDFLAGS": "linkopt"}

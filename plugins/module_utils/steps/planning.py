@@ -8,6 +8,8 @@ import shutil
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
+from ..bazel.command_line import search_path
+from ..bazel.compiler import chosen_compiler
 from ..build.differences import settings_asked
 from ..build.outlook import NOTHING_CHANGED, is_busy, running_request, what_is_rebuilt
 from ..build.request import Job, given_recipe, make_spec
@@ -23,8 +25,6 @@ from ..plan.table import as_result, render
 from ..source.capture import capture_without_trace
 from ..source.checkout import Wanted, pending_change, public_name
 from ..source.fetch import remote_commits, unknown_ref
-from ..supervisor.bazel import search_path
-from ..supervisor.compiler import chosen_compiler
 from ..tensorflow.releases import downloads_compiler
 from ..tensorflow.version import read_version
 from ..workspace import earlier

@@ -1,1 +1,1 @@
-"""The detached program that runs a build: attempts, watching, the governor and retries."""
+"""The detached program that runs a build: attempts, watching and retries."""

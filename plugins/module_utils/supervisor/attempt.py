@@ -11,6 +11,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable, Mapping, Sequence
 
+from ..bazel import command_line, nested
+from ..bazel.action_graph import analysis_command
+from ..bazel.events import events_path, read_errors
+from ..bazel.hidden_inputs import settle_inputs
+from ..bazel.mirror import login_environment
+from ..bazel.trust_store import host_authorities, java_key_store
 from ..commands import CommandFailed
 from ..sizes import KIB
 from ..source.tree import in_tree, lay_out
@@ -21,22 +27,19 @@ from ..versions import version_tuple
 from ..workspace.inputs import read_inputs, write_inputs
 from ..workspace.spec import Resources, Spec
 from ..workspace.store import Store
-from . import bazel, nested_bazel, outputs, probe
-from .action_graph import analysis_command
-from .brake import MARKER
+from . import outputs, probe
 from .cpu_flags import write_wrappers
-from .hidden_inputs import settle_inputs
-from .mirror import login_environment
-from .trust_store import host_authorities, java_key_store
+from .sweeping import MARKER
 from .watch import Abandoned, Watch
 
 _CONFIGURE_SECONDS = 900
 
 
 class BuildStepFailed(Exception):
-    def __init__(self, step: str, status: int, output: str = "") -> None:
+    def __init__(self, step: str, status: int, printed: str, errors: Sequence[str]) -> None:
+        """`errors` are those of Bazel's build events."""
         super().__init__(f"The {step} step exited with {status}.")
-        self.status, self.output = status, output
+        self.step, self.status, self.printed, self.errors = step, status, printed, errors
 
 
 @dataclass
@@ -51,7 +54,7 @@ class Steps:
         self._store, self._spec, self._watch, self._log, self._server = store, spec, watch, log, server
         # After an edit, Bazel has little to do. Looking ahead would take longer than the work.
         self._looks_ahead = server.analysed != (spec.recipe, spec.source["commit"])
-        self.environment = {**bazel.environment(spec, store), MARKER: str(store.folder)}
+        self.environment = {**command_line.environment(spec, store), MARKER: str(store.folder)}
         self.bazel_version: tuple[int, ...] = ()
 
     def build(self, resources: Resources, tree: str) -> Path:
@@ -109,7 +112,7 @@ class Steps:
         except BuildStepFailed as failure:
             if failure.status < 0:
                 raise
-            lines = failure.output.splitlines()[1:] or [str(failure)]
+            lines = failure.printed.splitlines()[1:] or [str(failure)]
             first_error = next((line for line in lines if re.search("error|cannot", line)), lines[-1])
             raise Abandoned("compile_error", first_error, probe.ADVICE) from None
 
@@ -149,7 +152,7 @@ class Steps:
         targets, written = self._spec.recipe.targets, outputs.written_since(before, matches)
         if not (targets and matches) or len(written) == len(matches) == 1:
             return written
-        expression = bazel.target_expression(targets)
+        expression = command_line.target_expression(targets)
         if produced := outputs.among_outputs(matches, self._ask_bazel(expression, resources)):
             return produced
         if self._spec.recipe.package:
@@ -168,7 +171,7 @@ class Steps:
             try:
                 return step()
             except BuildStepFailed as failure:
-                if not self._fix_download(failure.output):
+                if not self._fix_download("\n".join([*failure.errors, failure.printed])):
                     raise
 
     def _fix_download(self, output: str) -> bool:
@@ -191,28 +194,27 @@ class Steps:
                     raise Abandoned("download", mismatch[0], download.advice)
         return False
 
-    def _bazel_call(self, resources: Resources) -> nested_bazel.BazelCall:
+    def _bazel_call(self, resources: Resources) -> nested.BazelCall:
         spec, store = self._spec, self._store
-        return nested_bazel.BazelCall(
+        return nested.BazelCall(
             bazel=spec.bazel,
             path=self.environment["PATH"],
-            startup_options=bazel.startup_options(spec, resources, store),
-            build_options=bazel.build_options(spec, resources, store, self.bazel_version),
-            download_options=bazel.download_options(spec, store),
-            in_passes=spec.governor and resources.jobs > 1,
+            startup_options=command_line.startup_options(spec, resources, store),
+            build_options=command_line.build_options(spec, resources, store, self.bazel_version),
+            download_options=command_line.download_options(spec, store),
             count_first=self._looks_ahead and not (spec.expected_actions or spec.recipe.targets),
         )
 
     def _look_ahead(self, resources: Resources) -> None:
-        command = bazel.build_command(self._spec, resources, self._store, self.bazel_version)
-        self._with_download_fixes(lambda: self._run("analyse", analysis_command(self._store, command)))
+        command = command_line.build_command(self._spec, resources, self._store, self.bazel_version)
+        self._with_download_fixes(lambda: self._run("analyse", analysis_command(command)))
         os.sync()
         if not self._spec.expected_actions:
             self._run("count", self._own_program("count", *command))
 
     def _run_bazel(self, resources: Resources) -> None:
-        command = bazel.build_command(self._spec, resources, self._store, self.bazel_version)
-        self._run("build", self._own_program("passes", *command) if self._bazel_call(resources).in_passes else command)
+        command = command_line.build_command(self._spec, resources, self._store, self.bazel_version)
+        self._run("build", command)
 
     def _own_program(self, *arguments: str) -> list[str]:
         return [sys.executable, "-I", str(self._store.program), *arguments]
@@ -225,7 +227,7 @@ class Steps:
         variables: Mapping[str, str] | None = None,
         timeout: float = math.inf,
     ) -> None:
-        nested_bazel.install(self._store, self._bazel_call(resources))
+        nested.install(self._store, self._bazel_call(resources))
         environment = {**self.environment, **(variables or {})}
         environment["PATH"] = f"{self._store.script_bin}{os.pathsep}{environment['PATH']}"
         self._run(step, [in_tree(self._store, word) for word in command], environment, timeout)
@@ -239,10 +241,15 @@ class Steps:
         output: Path | None = None,
     ) -> None:
         start = self._log.stat().st_size
-        status = self._watch.run(step, command, environment or self.environment, self._log, timeout, output)
+        try:
+            status = self._watch.run(step, command, environment or self.environment, self._log, timeout, output)
+            errors = read_errors(self._store) if status else []
+        finally:
+            if step != "analyse":  # The count reads them.
+                events_path(self._store).unlink(missing_ok=True)
         if status != 0:
-            printed = read_tail(self._log, min(self._log.stat().st_size - start, 256 * KIB))
-            raise BuildStepFailed(step, status, printed.decode(errors="replace"))
+            printed = read_tail(self._log, min(self._log.stat().st_size - start, 256 * KIB)).decode(errors="replace")
+            raise BuildStepFailed(step, status, printed, errors)
 
     def _say(self, text: str) -> None:
         with self._log.open("ab") as log:

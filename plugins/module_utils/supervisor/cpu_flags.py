@@ -5,10 +5,10 @@ from __future__ import annotations
 import shlex
 import shutil
 
+from ..bazel.command_line import search_path
+from ..bazel.compiler import USUAL_COMPILERS
 from ..workspace.spec import Spec
 from ..workspace.store import Store
-from .bazel import search_path
-from .compiler import USUAL_COMPILERS
 
 
 def write_wrappers(store: Store, spec: Spec) -> None:

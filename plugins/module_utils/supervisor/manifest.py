@@ -8,6 +8,7 @@ import shutil
 from pathlib import Path
 from typing import Any, Mapping
 
+from ..bazel.compiler import compilers_to_ask
 from ..commands import run
 from ..hashes import sha256_of
 from ..host.cpu import instruction_sets_needed, read_cpu_flags
@@ -21,7 +22,6 @@ from ..versions import dotted, version_tuple
 from ..workspace.record import Record, describe_build
 from ..workspace.spec import Spec
 from ..workspace.store import MANIFEST_FORMAT, Store, kept_beside
-from .compiler import compilers_to_ask
 
 FORMAT = MANIFEST_FORMAT
 

@@ -1,32 +1,17 @@
-"""Bazel's count of actions, and the line that tells a person how far the build is."""
+"""The line that tells a person how far the build is, and how long it may still take."""
 
 from __future__ import annotations
 
-import re
 from typing import Sequence
 
 from ..sizes import format_rounded
 from ..workspace.record import Sample
 
-_COUNT = re.compile(
-    rb"^\[([\d,]+) / ([\d,]+)\]|^INFO: Build completed successfully, ([\d,]+) total action", re.MULTILINE
-)
 _LONGEST_WINDOW_SECONDS = 1800
 _SHORTEST_WINDOW_SECONDS = 10
 _FEWEST_ACTIONS_IN_WINDOW = 10
 _LONGEST_GAP_SECONDS = 120
 _STEADY_SHARE = 0.98
-
-
-def latest_count(output: bytes) -> tuple[int, int] | None:
-    """Actions done and in all. The total grows as Bazel discovers work."""
-    count = None
-    for match in _COUNT.finditer(output):
-        done, total, executed = (int(number.replace(b",", b"")) for number in match.groups(b"0"))
-        # The closing line leaves out what came from the cache.
-        whole = max(executed, count[1] if count else 0)
-        count = (done, total) if match[1] else (whole, whole)
-    return count
 
 
 def seconds_left(samples: Sequence[Sample]) -> float | None:

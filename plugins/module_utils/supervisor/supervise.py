@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -13,6 +14,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from ..errors import Refusal, internal_error
+from ..governor.brake import Brake
+from ..governor.processes import adopt_orphans
 from ..host import slurm
 from ..locking import locked
 from ..plan.sizing import size_build, was_resized
@@ -27,15 +30,16 @@ from ..workspace.record import EXIT_UNSETTLED, Attempt, Record
 from ..workspace.spec import Resources
 from ..workspace.store import Store
 from .attempt import BuildStepFailed, Server, Steps
-from .brake import Brake, sweep
 from .manifest import keep_wheel
 from .retry import Failure, GiveUp, decide
+from .sweeping import end_build_processes, sweep
 from .watch import Abandoned, Stopped, Watch
 
 MOST_RESTARTS = 8
 _LEAST_FREE_WHILE_WARM = 512 * MIB
 # Bazel's exit codes that leave no doubt, whatever the log says.
 _CAUSE_OF_STATUS = {8: "interrupted", 33: "bazel_heap"}
+_STEPS_OF_BAZEL = ("analyse", "build")
 _OUTCOMES_BEFORE_AN_EDIT = ("succeeded", "compile_error")
 
 
@@ -49,12 +53,14 @@ def supervise(store: Store) -> int:
         os.write(lock, f"{os.getpid()}\n".encode())
         store.warm.unlink(missing_ok=True)
         sweep(store)
-        brake, server = Brake(store, lock), Server()
+        adopt_orphans()
+        # The guard shares the lock, so no new supervisor starts until it has cleared up.
+        brake, server = Brake([sys.executable, "-I", str(store.program), "sweep"], [lock]), Server()
         try:
             return _serve(store, brake, server, stop)
         finally:
-            brake.end_build_processes()
-            brake.dismiss_guard()
+            end_build_processes(store, brake)
+            brake.dismiss()
 
 
 def _serve(store: Store, brake: Brake, server: Server, stop: threading.Event) -> int:
@@ -109,7 +115,7 @@ class Supervisor:
 
     def _end_processes(self, expects_edit: bool) -> None:
         keep_server = expects_edit and self._spec.keep_warm > 0 and self._record.runner != "slurm"
-        self._brake.end_build_processes(keep_server)
+        end_build_processes(self._store, self._brake, keep_server)
         if not keep_server:
             self._server.analysed = None
 
@@ -188,13 +194,18 @@ class Supervisor:
 
 
 def _diagnose(log: Path, since: float, failure: BuildStepFailed) -> Diagnosis:
+    """Bazel's exit status comes first, then its events, and only then the text of the log."""
+    if failure.step in _STEPS_OF_BAZEL and failure.status in _CAUSE_OF_STATUS:
+        return _diagnosis(_CAUSE_OF_STATUS[failure.status], *map(quote, failure.errors[:1]), str(failure))
+    with log.open("a", errors="replace") as file:  # An rc file may have kept them off the console.
+        unseen = (error for error in failure.errors if error.splitlines()[-1] not in failure.printed)
+        file.writelines(f"ERROR: {error}\n" for error in unseen)
     diagnosis = diagnose(str(log), since=since, until=time.time() + 1)
     if diagnosis.cause not in ("none", "unknown"):
         return diagnosis
     last_lines = [line for line in read_tail(log, 4096).decode(errors="replace").splitlines() if line.strip()][-2:]
     evidence = diagnosis.evidence if diagnosis.cause == "unknown" and diagnosis.evidence else map(quote, last_lines)
-    cause = "interrupted" if failure.status < 0 else _CAUSE_OF_STATUS.get(failure.status, "unknown")
-    return _diagnosis(cause, *evidence, str(failure))
+    return _diagnosis("interrupted" if failure.status < 0 else "unknown", *evidence, str(failure))
 
 
 def _diagnosis_of_error(error: Exception) -> Diagnosis:

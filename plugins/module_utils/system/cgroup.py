@@ -28,14 +28,36 @@ def read_cgroup_limits() -> CgroupLimits:
 
 def cgroup_limits(membership: str, mounts: Sequence[Mount]) -> CgroupLimits:
     """The tightest limits on a process whose /proc/PID/cgroup reads `membership`."""
+    folders = _memory_groups(membership, mounts)
+    if memory := _tightest(folders, "memory.limit_in_bytes"):
+        with_swap = _tightest(folders, "memory.memsw.limit_in_bytes")
+        return CgroupLimits(memory, None if with_swap is None else with_swap - memory)
+    return CgroupLimits(_tightest(folders, "memory.max"), _tightest(folders, "memory.swap.max"))
+
+
+def read_limited_groups() -> dict[Path, int]:
+    """This process's group and its ancestors, each with the memory past which it is throttled or killed."""
+    limits = {}
+    for folder in _memory_groups(read_text("/proc/self/cgroup"), read_mounts()):
+        own = [_tightest([folder], name) for name in ("memory.max", "memory.high", "memory.limit_in_bytes")]
+        if any(own):
+            limits[folder] = min(filter(None, own))
+    return limits
+
+
+def unreclaimable_bytes(group: Path) -> int:
+    rows = (line.split() for line in read_text(group / "memory.stat").splitlines())
+    statistics = {name: int(value) for name, value in rows}
+    version_1 = ("total_rss", "total_shmem")
+    names = version_1 if version_1[0] in statistics else ("anon", "shmem", "pagetables", "slab_unreclaimable")
+    return sum(statistics.get(name, 0) for name in names)
+
+
+def _memory_groups(membership: str, mounts: Sequence[Mount]) -> list[Path]:
     groups = _groups_by_controller(membership)
     if "memory" in groups:
-        folders = _lineage(groups["memory"], [m for m in mounts if m.fstype == "cgroup" and "memory" in m.options])
-        memory = _tightest(folders, "memory.limit_in_bytes")
-        with_swap = _tightest(folders, "memory.memsw.limit_in_bytes")
-        return CgroupLimits(memory, None if memory is None or with_swap is None else with_swap - memory)
-    folders = _lineage(groups.get("", "/"), _version_2(mounts))
-    return CgroupLimits(_tightest(folders, "memory.max"), _tightest(folders, "memory.swap.max"))
+        return _lineage(groups["memory"], [m for m in mounts if m.fstype == "cgroup" and "memory" in m.options])
+    return _lineage(groups.get("", "/"), _version_2(mounts))
 
 
 def read_cpu_quotas() -> list[float]:

@@ -1,4 +1,4 @@
-"""The hidden inputs with which Bazel's cache was last used. supervisor/hidden_inputs.py says what those are."""
+"""The hidden inputs with which Bazel's cache was last used. bazel/hidden_inputs.py says what those are."""
 
 from __future__ import annotations
 

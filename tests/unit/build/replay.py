@@ -1,13 +1,13 @@
-"""Replays measured compiles under the governor, five looks a second, as Bazel would schedule them."""
+"""Replays measured compiles under the governor's policy, five looks a second, as a build tool would schedule them."""
 
 import json
 import random
 from dataclasses import dataclass
 from pathlib import Path
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.governor import (
+from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.policy import (
     Job,
-    JobRoom,
+    Room,
     govern,
     growth_to_come,
     is_past_its_peak,
@@ -16,7 +16,6 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.gov
 
 MIB = 2**20
 TICK = 0.2
-SECONDS_BETWEEN_PASSES = 10
 TRACES = Path(__file__).with_name("kernel-traces.jsonl")
 
 
@@ -39,9 +38,7 @@ class Compile:
     id: int
     trace: dict
     expected: int = 0
-    ended_before: bool = False
     worked: float = 0
-    held: float = 0
     peak: int = 0
 
     @property
@@ -59,9 +56,7 @@ class Compile:
             size,
             growth=growth_to_come(size, self.peak, self.expected),
             past_its_peak=is_past_its_peak(size, self.peak, self.expected),
-            cpu_seconds=self.worked,
-            held_seconds=self.held,
-            ended_before=self.ended_before,
+            work=self.worked,
         )
 
 
@@ -72,30 +67,24 @@ class Replayed:
     lost_seconds: float  # of work that was ended
 
 
-def replay(files, cores, ram, heaviest, remembered=False, governed=True):
-    room = JobRoom(ram, 0, heaviest)
+def replay(files, cores, ram, jobs=None, remembered=False, governed=True):
+    room = Room(ram, 0, cores)
     waiting = [Compile(id, trace, remembered * max(trace["anonymous_mib"]) * MIB) for id, trace in enumerate(files)]
-    running, next_pass = [], []
-    result, seconds = Replayed(0, 0, 0), 0
-    while waiting or running or next_pass:
-        if not (waiting or running):
-            waiting, next_pass, seconds = next_pass, [], seconds + SECONDS_BETWEEN_PASSES
-        orders = govern([job.as_job() for job in running if governed], room)
-        for job in running:
+    started, result, seconds = [], Replayed(0, 0, 0), 0
+    while waiting or started:
+        orders = govern([job.as_job() for job in started if governed], room)
+        for job in started:
             if job.id in orders.ended:
-                next_pass.append(Compile(job.id, job.trace, max(job.expected, peak_after_ending(job.peak)), True))
                 result.lost_seconds += job.worked
-        running = [job for job in running if job.id not in orders.ended]
+                job.expected, job.worked, job.peak = max(job.expected, peak_after_ending(job.peak)), 0, 0
         # As in life, a job starts unseen and has run for a tick before the governor can hold it.
-        while waiting and len(running) < cores:
-            running.append(waiting.pop(0))
+        while waiting and len(started) < (jobs or cores):
+            started.append(waiting.pop(0))
+        running = [job for job in started if job.id not in orders.held]
         for job in running:
-            if job.id in orders.held:
-                job.held += TICK
-            else:
-                job.worked += TICK
+            job.worked += TICK * min(1, cores / len(running))
         seconds += TICK
-        result.peak = max(result.peak, sum(job.size for job in running))
-        running = [job for job in running if job.worked < job.trace["cpu_seconds"]]
+        result.peak = max(result.peak, sum(job.size for job in started))
+        started = [job for job in started if job.worked < job.trace["cpu_seconds"]]
     result.speed = sum(trace["cpu_seconds"] for trace in files) / seconds
     return result

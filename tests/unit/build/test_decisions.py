@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.counter import latest_count
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build.start import resumed_resources
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build.status import BuildState
+from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.compilers import describe as name_of
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB
-from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.processes import describe as name_of
 from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.progress import (
     describe,
-    latest_count,
     seconds_left,
 )
 from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.retry import Failure, GiveUp, Retry, decide
@@ -141,6 +141,9 @@ def test_a_torn_sample_is_passed_over():
     ("command", "name"),
     [
         (["/usr/lib/gcc/cc1plus", "-quiet", "-MD", "x.d", "core/matmul_op.cc", "-o", "/tmp/c.s"], "core/matmul_op.cc"),
+        (["clang", "-cc1", "-main-file-name", "x.cc", "/tmp/pip-1/src/ops/x.cc"], "src/ops/x.cc"),
+        (["ptxas", "-arch=sm_80", "/tmp/tmpxft_0000e1a4_00000000-6_attention.ptx"], "attention.ptx"),
+        (["rustc", "--crate-name", "syn", "src/lib.rs"], "crate syn"),
         (["/usr/bin/ld.lld", "-o", "bazel-out/libtensorflow_cc.so.2", "a.o"], "ld.lld libtensorflow_cc.so.2"),
     ],
 )

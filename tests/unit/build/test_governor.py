@@ -2,74 +2,65 @@
 
 import pytest
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.policy import Job, Room, govern, is_wedged
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import MIB
-from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.governor import (
-    Job,
-    JobRoom,
-    choose_held,
-    govern,
-    is_wedged,
-)
 from tests.unit.build.replay import read_traces, replay, workload
 
 
-def held(sizes, ram, heaviest, swap=0, idle=()):
-    jobs = [Job(index, size * MIB, index in idle) for index, size in enumerate(sizes)]
-    return choose_held(jobs, JobRoom(ram * MIB, swap * MIB, heaviest * MIB))
+def orders(*jobs, ram, swap=0, cores=8, standstill=0):
+    """Each job is its MiB, or that and more fields. Unless it says otherwise, an earlier one has done more work."""
+    rows = [job if isinstance(job, tuple) else (job, {}) for job in jobs]
+    made = [Job(number, size * MIB, **{"work": 100 - number, **more}) for number, (size, more) in enumerate(rows)]
+    given = govern(made, Room(ram * MIB, swap * MIB, cores), standstill)
+    return given.held - given.ended, given.ended
 
 
-def test_all_run_while_they_fit():
-    assert held([300, 200, 100], ram=2000, heaviest=800) == set()
+def test_all_run_while_they_fit_and_no_room_is_kept_for_a_heavy_file_that_may_never_come():
+    assert orders(400, 350, 100, ram=1400) == (set(), set())
 
 
-def test_no_room_is_kept_for_a_heavy_file_that_may_never_come():
-    assert held([400, 350], ram=3000, heaviest=4096) == set()
+def test_near_the_limit_only_the_one_with_the_most_work_runs():
+    assert orders(900, 1700, 100, ram=3000) == ({1, 2}, set())
 
 
-def test_near_the_limit_only_the_largest_runs():
-    assert held([900, 1700, 100], ram=3000, heaviest=4096) == {0, 2}
-
-
-def test_known_heavy_files_take_turns_while_a_light_one_runs():
-    jobs = [Job(0, 300 * MIB, growth=2000 * MIB), Job(1, 50 * MIB, growth=2000 * MIB), Job(2, 200 * MIB)]
-    assert choose_held(jobs, JobRoom(3000 * MIB, 0, 3000 * MIB)) == {1}
+def test_a_heavy_file_leaves_room_for_a_known_peak_while_a_light_one_runs():
+    known = {"growth": 1600 * MIB}
+    assert orders((600, known), (600, known), 200, ram=3000) == ({1}, set())
 
 
 @pytest.mark.parametrize("shed", [0, 1])
 def test_near_the_limit_nothing_is_held_for_a_job_that_has_shed_its_memory(shed):
-    jobs = [Job(index, size * MIB, past_its_peak=index == shed) for index, size in enumerate([1700, 1000])]
-    assert choose_held(jobs, JobRoom(3000 * MIB, 0, 4096 * MIB)) == set()
-
-
-def test_a_job_that_has_shed_its_memory_still_rests_in_swap_when_ram_is_short():
-    jobs = [Job(0, 700 * MIB), Job(1, 500 * MIB, past_its_peak=True)]
-    assert choose_held(jobs, JobRoom(1200 * MIB, 2000 * MIB, 800 * MIB)) == {1}
+    jobs = [(size, {"past_its_peak": number == shed}) for number, size in enumerate([1700, 1000])]
+    assert orders(*jobs, ram=3000) == (set(), set())
 
 
 def test_when_memory_runs_out_the_least_work_for_its_size_is_ended():
-    jobs = [Job(0, 2000 * MIB, cpu_seconds=1), Job(1, 500 * MIB, cpu_seconds=60), Job(2, 480 * MIB, cpu_seconds=9)]
-    orders = govern(jobs, JobRoom(3000 * MIB, 0, 3000 * MIB))
-    assert (orders.ended, 0 in orders.held) == ({2}, False)
+    assert orders(2000, (500, {"work": 60}), (480, {"work": 9}), ram=3000)[1] == {2}
 
 
-@pytest.mark.parametrize("compiles", [True, False])
-@pytest.mark.parametrize("can_end", [True, False])
-def test_no_hold_outlasts_five_minutes(compiles, can_end):
-    waiting = Job(1, MIB, cpu_seconds=900, held_seconds=300, compiles=compiles, can_end=can_end, ended_before=True)
-    assert govern([Job(0, 900 * MIB), waiting], JobRoom(800 * MIB, 0, 900 * MIB)).held == set()
+def test_one_that_cannot_be_started_again_is_held_early_and_never_ended():
+    assert orders(900, (900, {"stays_endable": False}), ram=2700) == ({1}, set())
+    assert orders(2000, (1000, {"can_end": False}), ram=3000) == ({1}, set())
+
+
+def test_compiles_wait_for_a_larger_process_that_is_no_compiler_but_not_for_ever():
+    jobs = (900, {"can_hold": False}), 10
+    assert orders(*jobs, ram=800) == ({1}, set())
+    assert orders(*jobs, ram=800, standstill=300) == (set(), set())
 
 
 def test_swap_lets_jobs_run_until_ram_is_short():
-    assert held([400, 350], ram=1200, heaviest=800, swap=2000) == set()
-    assert held([700, 500], ram=1200, heaviest=800, swap=2000) == {1}
+    assert orders(400, 350, ram=1200, swap=2000) == (set(), set())
+    assert orders(700, (500, {"past_its_peak": True}), ram=1200, swap=2000) == ({1}, set())
+
+
+def test_more_jobs_than_cores_run_only_where_all_of_them_could_finish():
+    assert orders(*[20] * 6, ram=1000, cores=2)[0] == {2, 3, 4, 5}
+    assert orders(*[20] * 6, ram=4000, cores=2)[0] == set()
 
 
 def test_one_job_runs_however_little_fits():
-    assert held([900, 900, 900], ram=-50, heaviest=5000) == {1, 2}
-
-
-def test_a_job_that_waits_does_not_hold_up_the_one_that_it_waits_for():
-    assert held([900, 100], ram=1000, heaviest=900, idle=[0]) == set()
+    assert orders(900, 900, 900, ram=-50) == (set(), {1, 2})
 
 
 def test_a_build_is_wedged_only_at_its_limit_with_no_swap_left():
@@ -79,27 +70,26 @@ def test_a_build_is_wedged_only_at_its_limit_with_no_swap_left():
 
 
 @pytest.mark.parametrize("remembered", [False, True])
-@pytest.mark.parametrize("seed", range(2))
-@pytest.mark.parametrize(("cores", "mib", "speed"), [(2, 3000, 1.85), (4, 4600, 3.7), (8, 4600, 5.0)])
-def test_tensorflows_kernels_keep_the_cores_busy_inside_the_budget(cores, mib, speed, seed, remembered):
-    replayed = replay(workload(read_traces(), seed), cores, mib * MIB, 3072 * MIB, remembered)
-    assert replayed.peak <= mib * MIB
+@pytest.mark.parametrize(("cores", "jobs", "speed"), [(2, 2, 1.85), (2, 32, 1.85), (4, 4, 3.3), (8, 8, 4.5)])
+def test_tensorflows_kernels_keep_the_cores_busy_where_memory_is_short(cores, jobs, speed, remembered):
+    files = workload(read_traces(), seed=0, count=200)
+    replayed = replay(files, cores, 3000 * MIB, jobs, remembered)
+    assert replay(files, cores, 3000 * MIB, jobs, governed=False).peak > 3000 * MIB >= replayed.peak
     assert replayed.speed >= speed
 
 
 def test_remembered_peaks_spare_heavy_files_that_start_together_a_second_start():
     traces = read_traces()
     files = [trace for trace in traces if trace["group"] == "heavy"] + workload(traces, 0, 60)
-    assert replay(files, 2, 3000 * MIB, 0, governed=False).peak > 3000 * MIB
-    first, second = (replay(files, 2, 3000 * MIB, 3072 * MIB, remembered) for remembered in (False, True))
+    first, second = (replay(files, 2, 3000 * MIB, remembered=remembered) for remembered in (False, True))
     assert max(first.peak, second.peak) <= 3000 * MIB
     assert second.lost_seconds < first.lost_seconds
 
 
 def test_with_room_to_spare_governing_costs_nothing():
     files = workload(read_traces(), 0, 60)
-    assert replay(files, 4, 16384 * MIB, 3072 * MIB) == replay(files, 4, 16384 * MIB, 0, governed=False)
+    assert replay(files, 4, 16384 * MIB) == replay(files, 4, 16384 * MIB, governed=False)
 
 
 def test_a_build_finishes_even_where_nothing_fits():
-    assert replay(workload(read_traces(), 0, 30), 4, 100 * MIB, 3072 * MIB).speed > 0.8
+    assert replay(workload(read_traces(), 0, 30), 4, 100 * MIB).speed > 0.8

@@ -2,9 +2,9 @@ import hashlib
 
 import pytest
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.distfiles import fetch_all
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build.request import choose_cpu_flags
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
-from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.distfiles import fetch_all
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.recipe import (
     Builder,
     complete,

@@ -20,7 +20,7 @@ from ..venv.packages import packages_for_build, site_packages_of
 from ..workspace.inputs import KeptInputs
 from ..workspace.spec import Spec
 from ..workspace.store import Store
-from .bazel import search_path
+from .command_line import search_path
 from .compiler import USUAL_COMPILERS
 
 _NAMED_COMPILER = re.compile(r"""\b(?:CC|CXX|BAZEL_COMPILER|\w+_COMPILER_PATH)=["']?([^\s"']+)""")

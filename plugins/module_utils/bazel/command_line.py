@@ -10,12 +10,16 @@ from ..sizes import MIB
 from ..workspace.inputs import key_flags, read_inputs
 from ..workspace.spec import Recipe, Resources, Spec
 from ..workspace.store import Store
+from .events import event_options
 
 SYSTEM_PATH = ("/usr/local/sbin", "/usr/local/bin", "/usr/sbin", "/usr/bin", "/sbin", "/bin")
 _PLAIN_LOG = (
     "--color=no",
     "--curses=no",
+    "--noshow_timestamps",
+    "--show_progress",
     "--show_progress_rate_limit=2",
+    "--nokeep_going",
     "--noannounce_rc",  # An rc file may hold credentials.
     # By default Bazel drops an action's whole output past 1 MB, and the error with the warnings.
     f"--experimental_ui_max_stdouterr_bytes={32 * MIB}",
@@ -27,8 +31,13 @@ _NO_SERVER_LOG = "--host_jvm_args=-Djava.util.logging.config.file=/dev/null"
 
 
 def build_command(spec: Spec, resources: Resources, store: Store, version: tuple[int, ...]) -> list[str]:
-    options = build_options(spec, resources, store, version)
+    options = [*build_options(spec, resources, store, version), *event_options(store)]
     return [spec.bazel, *startup_options(spec, resources, store), "build", *options, "--", *spec.recipe.targets]
+
+
+def with_options(command: Sequence[str], options: Sequence[str]) -> list[str]:
+    end = command.index("--") if "--" in command else len(command)
+    return [*command[:end], *options, *command[end:]]
 
 
 def startup_options(spec: Spec, resources: Resources, store: Store) -> list[str]:

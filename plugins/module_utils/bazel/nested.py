@@ -16,7 +16,8 @@ from typing import Mapping, Sequence
 
 from ..workspace.store import Store
 from .action_graph import analysis_command, count_work
-from .passes import run_in_passes
+from .command_line import with_options
+from .events import event_options
 
 _TAKE_BUILD_OPTIONS = {"build", "run", "test", "coverage", "cquery", "aquery", "info"}
 _TAKE_DOWNLOAD_OPTIONS = {"query", "fetch", "sync"}
@@ -31,7 +32,6 @@ class BazelCall:
     startup_options: list[str]
     build_options: list[str]
     download_options: list[str]
-    in_passes: bool = False
     count_first: bool = False
 
     def command(self, arguments: Sequence[str]) -> list[str]:
@@ -83,10 +83,9 @@ def run_for_script(store: Store, arguments: Sequence[str]) -> int:
 
 
 def _build(store: Store, call: BazelCall, command: Sequence[str], environment: Mapping[str, str]) -> int:
+    command = with_options(command, event_options(store))
     if call.count_first:
-        if status := subprocess.call(analysis_command(store, command), env=environment):
+        if status := subprocess.call(analysis_command(command), env=environment):
             return status
         count_work(store, command, environment)
-    if call.in_passes:
-        return run_in_passes(store, command, environment)
     return subprocess.call(command, env=environment)

@@ -7,7 +7,7 @@ import re
 from pathlib import Path
 
 from ..workspace.spec import Recipe
-from .bazel import search_path
+from .command_line import search_path
 
 USUAL_COMPILERS = ("cc", "c++", "gcc", "g++", "clang", "clang++")
 

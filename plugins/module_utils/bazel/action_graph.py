@@ -13,7 +13,8 @@ from typing import Any, Iterable, Mapping, Sequence
 
 from ..sizes import MIB
 from ..workspace.store import Store
-from .bazel import target_expression
+from .command_line import target_expression, with_options
+from .events import event_options, requested_targets
 
 _LARGEST_ANSWER = 32 * MIB  # Reading it takes about as much memory again.
 _TIMEOUT_SECONDS = 600
@@ -53,10 +54,10 @@ def read_work(store: Store) -> Work | None:
 
 def count_work(store: Store, build_command: Sequence[str], environment: Mapping[str, str]) -> None:
     """Ask Bazel, after `analysis_command`. If that fails, the build only shows its time left later."""
-    targets = _analysed_targets(store)
+    targets = requested_targets(store)
     position = build_command.index("build")
     startup, expression = build_command[:position], target_expression(targets)
-    options = [word for word in build_command[position + 1 :] if word not in (*targets, "--")]
+    options = [word for word in build_command[position + 1 :] if word not in (*targets, "--", *event_options(store))]
 
     def ask(command: str, *arguments: str) -> bytes:
         with tempfile.TemporaryFile(dir=store.temporary) as answer:
@@ -80,20 +81,8 @@ def count_work(store: Store, build_command: Sequence[str], environment: Mapping[
         work_path(store).write_text(json.dumps(asdict(work)))
 
 
-def analysis_command(store: Store, build_command: Sequence[str]) -> list[str]:
-    end = build_command.index("--") if "--" in build_command else len(build_command)
-    return [*build_command[:end], "--nobuild", f"--build_event_json_file={_events_path(store)}", *build_command[end:]]
-
-
-def _events_path(store: Store) -> Path:
-    return store.temporary / "headroom-analysis.json"
-
-
-def _analysed_targets(store: Store) -> list[str]:
-    """Only Bazel knows which words of a command are targets, and which are the values of options."""
-    with _events_path(store).open("rb") as events:
-        identities = (json.loads(line)["id"] for line in events)
-        return next((list(found["pattern"]["pattern"]) for found in identities if "pattern" in found), [])
+def analysis_command(build_command: Sequence[str]) -> list[str]:
+    return with_options(build_command, ["--nobuild"])
 
 
 def needed_work(graph: Mapping[str, Any], wanted_files: Iterable[str], header_counts: Mapping[str, int]) -> Work:
