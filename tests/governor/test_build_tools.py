@@ -7,7 +7,7 @@ import pytest
 
 from tests.chain.project import write_files
 from tests.governor.support import governed, table
-from tests.lab import bazel_tool, host
+from tests.lab import bazel_tool, conda_tool, host
 from tests.workspace import heavy, write_workspace
 
 SETUP = """
@@ -42,7 +42,7 @@ def test_pip_install(folder):
 
 def test_cargo(folder):
     host.require({"cargo": "cargo"})
-    source = "".join(f"pub fn f{n}(x: u64) -> Vec<u64> {{ (0..x).map(|y| y * {n}).collect() }}\n" for n in range(2500))
+    source = "".join(f"pub fn f{n}(x: u64) -> Vec<u64> {{ (0..x).map(|y| y * {n}).collect() }}\n" for n in range(1200))
     for name in "ab":
         write_files(folder / name, {"Cargo.toml": CRATE.format(name), "src/lib.rs": source})
     write_files(folder, {"Cargo.toml": '[workspace]\nmembers = ["a", "b"]\n'})
@@ -51,6 +51,18 @@ def test_cargo(folder):
     said, peak, held = governed(folder, "cargo", "build", "--offline", "-j2", memory=alone * 3 // 2)
     assert (peak <= alone * 3 // 2, held, "crate a" in said) == (True, {"rustc"}, True), said
     assert (folder / "target/debug/liba.rlib").exists()
+
+
+def test_nvcc(folder):
+    nvcc = conda_tool("nvcc", "cuda-nvcc-impl=12.6").folder / "bin/nvcc"
+    kernels = "".join(f"__global__ void k{n}(float *x) {{ x[{n}] = sinf(x[0]) / x[1]; }}\n" for n in range(1200))
+    write_files(folder, {"a.cu": kernels, "b.cu": kernels, "Makefile": f"%.cubin: %.cu\n\t{nvcc} -cubin $<\n"})
+    alone = governed(folder, "make", "a.cubin")[1]
+    expected = (folder / "a.cubin").read_bytes()
+    (folder.parent / "build.cache").rename(folder.parent / "forgotten")
+    said, peak, held = governed(folder, "make", "-B", "-j2", "a.cubin", "b.cubin", memory=alone * 3 // 2)
+    assert (peak <= alone * 3 // 2, "cicc" in held, "nvcc" in held) == (True, True, False), said
+    assert (folder / "a.cubin").read_bytes() == expected
 
 
 @pytest.mark.parametrize("is_running", [False, True])

@@ -9,11 +9,13 @@ import zipfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 from tests.lab import COMPILERS, REPOSITORY, bazel_tool, boot
 from tests.workspace import write_workspace
 
 BIN = Path(sys.executable).parent
+VERSION = yaml.safe_load((REPOSITORY / "galaxy.yml").read_text())["version"]
 GIT_URL = f"git+{REPOSITORY.as_uri()}"  # What is committed, not the working tree.
 
 
@@ -69,6 +71,9 @@ def test_an_installed_collection_builds_a_wheel(packages, guest, tmp_path, insta
     programs, installed = install(GIT_URL if source == "git" else packages[source], tmp_path)
     assert (installed / "plugins/modules/tf_swapfile.py").is_file()
     assert not (installed / "tests").exists()
+    if install is with_pip:
+        assert "The peak was" in run(programs / "headroom", "run", "--", "true", cwd=tmp_path)
+        assert run(programs / "headroom", "--version", cwd=tmp_path).split() == ["headroom", VERSION]
 
     variables = {**write_workspace(tmp_path / "workspace"), **bazel_tool().variables}
     variables["tf_work_dir"] = f"~/{install.__name__}-{source}"

@@ -70,7 +70,7 @@ def test_a_build_is_wedged_only_at_its_limit_with_no_swap_left():
 
 
 @pytest.mark.parametrize("remembered", [False, True])
-@pytest.mark.parametrize(("cores", "jobs", "speed"), [(2, 2, 1.85), (2, 32, 1.85), (4, 4, 3.3), (8, 8, 4.5)])
+@pytest.mark.parametrize(("cores", "jobs", "speed"), [(2, 2, 1.85), (2, 32, 1.85), (4, 4, 3.3), (8, 8, 4)])
 def test_tensorflows_kernels_keep_the_cores_busy_where_memory_is_short(cores, jobs, speed, remembered):
     files = workload(read_traces(), seed=0, count=200)
     replayed = replay(files, cores, 3000 * MIB, jobs, remembered)

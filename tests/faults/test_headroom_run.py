@@ -1,0 +1,28 @@
+"""spdlog, as Debian ships its source, under ninja's own number of jobs in a guest with no swap."""
+
+import sys
+
+from tests.lab import COMPILERS, REPOSITORY, boot, host
+from tests.lab.apt import fetch_upstream_archives
+
+SPDLOG = {"spdlog/bookworm": "620ca6842b5c21014470bd42eb4716024674214fb973b5ffa3aaea33310ad327"}
+CONFIGURE = "cmake -G Ninja -S spdlog-* -B build -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF"
+
+
+def test_a_build_that_the_kernel_kills_finishes_under_headroom_run(tmp_path):
+    (source,) = host.cached("spdlog", lambda folder: fetch_upstream_archives(SPDLOG, folder)).glob("*.orig.tar.*")
+    host.run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, cwd=REPOSITORY)
+    host.run("tar", "-xf", source, "-C", tmp_path)
+    with boot(memory_mib=400, packages=[*COMPILERS, "cmake", "ninja-build", "libfmt-dev"]) as guest:
+        guest.put(tmp_path, "/home/builder", root=False)
+        guest.run(f"python3 -m venv venv; venv/bin/pip install --no-deps *.whl; {CONFIGURE}", root=False)
+        # With nothing left, this kernel may thrash for a long time before it kills.
+        alone = guest.run("timeout 240 ninja -C build", root=False, check=False, timeout=1200)
+        assert alone.returncode != 0
+        kills = guest.run("dmesg").stdout.count("Killed process")
+        assert kills, alone.stdout
+
+        said = guest.run("ninja -C build clean; venv/bin/headroom run -- ninja -C build", root=False, timeout=1800)
+        print(said.stderr)
+        assert (" held for " in said.stderr, guest.run("dmesg").stdout.count("Killed process")) == (True, kills)
+        guest.run("test -s build/libspdlog.a", root=False)
