@@ -8,13 +8,13 @@ export PATH := $(VENV)/bin:$(PATH)
 PYTEST := $(VENV)/bin/pytest --numprocesses 2 --dist loadfile --durations 5
 HEARTBEAT := $(PYTHON) -m tests.heartbeat
 
-.PHONY: demo test lab lint unit molecule test-molecule docs traces test-fleet test-matrix test-docker test-vagrant
+.PHONY: demo test lab lint moto unit molecule test-molecule docs traces test-fleet test-matrix test-docker test-vagrant
 
 demo: $(READY)
 	@$(HEARTBEAT) $(VENV)/bin/python -m tests.demo
 
 test: $(READY)
-	@$(HEARTBEAT) $(MAKE) --no-print-directory --jobs 2 lint lab
+	@$(HEARTBEAT) $(MAKE) --no-print-directory --jobs 2 lint moto lab
 	@$(HEARTBEAT) $(PYTEST) tests/guest tests/local tests/unit
 
 # The guest's image and Bazel, made beside the linters and not in front of the first test.
@@ -42,7 +42,10 @@ docs: $(READY)
 traces: $(READY)
 	PYTHONPATH=playbooks/collections $(VENV)/bin/python -m tests.tensorflow.kernels
 
-test-fleet: $(FLEET)/ready
+moto: $(FLEET)/ready-ec2
+	$(FLEET)/bin/pytest --quiet tests/fleet/test_ec2_calls.py tests/fleet/test_ec2_commands.py
+
+test-fleet: $(FLEET)/ready-fleet
 	$(FLEET)/bin/pytest --durations 5 tests/fleet
 
 test-matrix: $(READY)
@@ -66,7 +69,7 @@ $(READY): requirements-dev.txt constraints.txt
 	$(HEARTBEAT) $(VENV)/bin/pip install --quiet --requirement requirements-dev.txt --constraint constraints.txt
 	touch $@
 
-$(FLEET)/ready: requirements-fleet.txt $(READY)
+$(FLEET)/ready-%: requirements-%.txt $(READY)
 	$(PYTHON) -m venv $(FLEET)
-	$(FLEET)/bin/pip install --quiet --no-compile --requirement requirements-fleet.txt --constraint constraints.txt
+	$(FLEET)/bin/pip install --quiet --no-compile --requirement $< --constraint constraints.txt
 	touch $@

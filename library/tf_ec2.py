@@ -22,29 +22,33 @@ options:
   owner: {description: Whose builder it is. By default that is your login name on the controller., type: str}
   state:
     description:
+      - V(found) says what exists. V(started) and V(stopped) start and stop an instance that exists.
       - V(launched) starts an instance that exists, and changes nothing of it but O(ssh_from).
+      - V(timed) notes in a tag the timers that the role C(tf_ec2) has set on the instance.
       - V(finished) terminates it after a verified and fetched wheel, stops it after a failure, and leaves a running
         build alone.
-      - V(listed) describes the builders of every name and owner in the region.
+      - V(listed) describes the builders of every name and owner in every region.
     type: str
-    choices: [found, launched, resized, terminated, finished, listed]
+    choices: [found, launched, started, stopped, timed, resized, terminated, finished, listed]
     default: found
   type:
     description:
-      - The instance type. A launch takes V(m7i.large) without it.
+      - The instance type. Without it, a launch takes V(m7i.large), or V(m7g.large) for Arm.
       - V(auto) launches the cheapest type that should finish within O(max_hours), or the next if EC2 refuses that.
+        If the account's quota allows none of those, it launches the fastest that the quota allows.
     type: str
   max_hours: {description: The longest that the build may take with O(type=auto)., type: float, default: 12}
   architecture:
-    description: The processor architecture from which O(type=auto) chooses.
+    description: The processor architecture from which a type is chosen. V(auto) follows the flags in O(plan).
     type: str
-    choices: [x86_64, arm64]
-    default: x86_64
-  power_off: {description: Whether a new instance powers itself off when nothing needs it., type: bool, default: false}
+    choices: [auto, x86_64, arm64]
+    default: auto
+  power_off:
+    description: Whether the instance powers itself off when nothing needs it. A new one does, unless this is V(false).
+    type: bool
   idle_minutes:
-    description: For how many minutes the instance waits, with no build and no controller, before it powers off.
+    description: For how many minutes the instance waits, with no work on it, before it powers off. A new one waits 15.
     type: float
-    default: 15
   lifetime_hours:
     description: The running time after which it powers off in any case. V(0) derives that from the build's estimate.
     type: float
@@ -65,6 +69,15 @@ options:
     description: With O(state=finished), whether this run launched the instance.
     type: bool
     default: false
+  reached:
+    description: With O(state=finished), whether SSH has reached the instance. If not, a new one is terminated.
+    type: bool
+    default: true
+  command_options:
+    description: More options for the commands that the module prints, such as those that SSH needs.
+    type: list
+    elements: str
+    default: []
   running_seconds:
     description: With O(state=finished), how long the instance has run by its own count.
     type: float
@@ -79,7 +92,7 @@ options:
     elements: str
     default: []
   public_key:
-    description: The file of the public SSH key for the login user. By default it is the usual one in C(~/.ssh).
+    description: The public SSH key for the login user, or its file. By default it is the one that ssh would use.
     type: str
   spot: {description: Whether to ask for a spot instance that stops when interrupted., type: bool, default: false}
   ubuntu:
@@ -148,38 +161,53 @@ summary:
   returned: success
   type: str
 launched: {description: Whether this run launched the instance., returned: success, type: bool}
+new_timers:
+  description: The C(idle_minutes) and C(lifetime_hours) that the instance should have, if it has others.
+  returned: success
+  type: dict
 region: {description: The region that was used., returned: success, type: str}
 billing:
-  description: What the instance is billed for and how to remove it. It is null if there is no instance.
+  description: What still exists of the builder, what it is billed for, and how to remove it.
   returned: success
   type: str
 """
 
 from contextlib import suppress
 from dataclasses import asdict
-from typing import Any
+from typing import Any, Callable, Mapping
 
 from ansible.module_utils.basic import AnsibleModule
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2 import states
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.cloud import Cloud
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.finish import finish
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.launch import launch
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.listing import list_builders
-from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.outcome import Outcome, billing_notice
-from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.prices import PRICING_REGION
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.outcome import Outcome, what_exists
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.resize import resize
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.terminate import terminate
 from ansible_collections.headroom.tensorflow.plugins.module_utils.entry import answer
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 
+STATES: dict[str, Callable[[Cloud, Mapping[str, Any], bool], Outcome]] = {
+    "found": states.find,
+    "launched": launch,
+    "started": states.start,
+    "stopped": states.stop,
+    "timed": states.note_timers,
+    "resized": resize,
+    "terminated": terminate,
+    "finished": finish,
+    "listed": lambda cloud, params, check_mode: list_builders(cloud),
+}
 ARGUMENTS: dict[str, dict[str, Any]] = {
     "name": {"type": "str", "default": "headroom"},
     "owner": {"type": "str"},
-    "state": {"choices": ["found", "launched", "resized", "terminated", "finished", "listed"], "default": "found"},
+    "state": {"choices": list(STATES), "default": "found"},
     "max_hours": {"type": "float", "default": 12},
-    "architecture": {"type": "str", "choices": ["x86_64", "arm64"], "default": "x86_64"},
-    "power_off": {"type": "bool", "default": False},
-    "idle_minutes": {"type": "float", "default": 15},
+    "architecture": {"type": "str", "choices": ["auto", "x86_64", "arm64"], "default": "auto"},
+    "power_off": {"type": "bool"},
+    "idle_minutes": {"type": "float"},
     "lifetime_hours": {"type": "float", "default": 0},
     "purpose": {"type": "str", "choices": ["builder", "one_build"], "default": "builder"},
     "tags": {"type": "dict", "default": {}},
@@ -187,6 +215,8 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
     "public_address": {"type": "bool"},
     "verified": {"type": "bool", "default": False},
     "just_launched": {"type": "bool", "default": False},
+    "reached": {"type": "bool", "default": True},
+    "command_options": {"type": "list", "elements": "str", "default": []},
     "running_seconds": {"type": "float"},
     "type": {"type": "str"},
     "image": {"type": "str"},
@@ -204,17 +234,9 @@ ARGUMENTS: dict[str, dict[str, Any]] = {
 }
 
 
-def act(cloud: Cloud, params: dict[str, Any], check_mode: bool) -> Outcome:
-    if params["state"] == "found":
-        return Outcome(False, "", cloud.instance())
-    if params["state"] == "listed":
-        return list_builders(cloud)
-    actions = {"launched": launch, "resized": resize, "terminated": terminate, "finished": finish}
-    return actions[params["state"]](cloud, params, check_mode)
-
-
 def main() -> None:
     try:
+        from botocore.config import Config
         from botocore.exceptions import BotoCoreError, ClientError
 
         from ansible_collections.amazon.aws.plugins.module_utils.modules import (
@@ -223,26 +245,30 @@ def main() -> None:
     except ImportError:
         message = (
             "EC2 needs amazon.aws and boto3 beside Ansible on the controller. Install them in a venv: "
-            "python3 -m venv ~/ansible && . ~/ansible/bin/activate && pip install ansible boto3"
+            "python3 -m venv ~/ansible && . ~/ansible/bin/activate && pip install ansible 'boto3[crt]'"
         )
         plain = AnsibleModule({**ARGUMENTS, "region": {"type": "str"}}, supports_check_mode=True)
         plain.fail_json(msg=message, reason="missing_extra")
 
     module = AnsibleAWSModule(argument_spec=ARGUMENTS, supports_check_mode=True)
 
+    params = module.params
+
+    def connect(service: str, region: str) -> Any:
+        return module.client(service, region=region, config=Config(connect_timeout=5, retries={"max_attempts": 2}))
+
     def act_on_aws() -> dict[str, Any]:
-        pricing = module.client("pricing", region=PRICING_REGION)
-        cloud = Cloud(module.client("ec2"), module.params["name"], module.params["owner"], pricing)
+        cloud = Cloud(module.client("ec2"), params["name"], params["owner"], connect, params["command_options"])
         try:
-            outcome = act(cloud, module.params, module.check_mode)
+            outcome = STATES[params["state"]](cloud, params, module.check_mode)
+            return {**asdict(outcome), "region": cloud.region, "billing": what_exists(cloud, outcome.instance)}
         except (Refusal, BotoCoreError, ClientError) as error:
             message = str(error) if isinstance(error, Refusal) else f"AWS: {error}. Once that is fixed, run this again."
-            with suppress(Refusal, BotoCoreError, ClientError):  # A failure must not hide an instance that bills.
-                if module.params["state"] != "terminated" and (instance := cloud.instance()):
-                    message += f"\n{billing_notice(cloud, instance)}"
-            raise Refusal(getattr(error, "reason", "aws_error"), message) from None
-        billing = outcome.instance and billing_notice(cloud, outcome.instance)
-        return {**asdict(outcome), "region": cloud.region, "billing": billing}
+            failure = {"failed": True, "reason": getattr(error, "reason", "aws_error"), "msg": message}
+        with suppress(Refusal, BotoCoreError, ClientError):  # A failure must not hide an instance that bills.
+            billing = what_exists(cloud, cloud.instance(), failure["reason"] in ("would_lose_work", "spot_interrupted"))
+            failure.update(billing=billing, msg=f"{message}\n{billing}")
+        return failure
 
     answer(module, act_on_aws)
 

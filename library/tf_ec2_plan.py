@@ -17,10 +17,10 @@ options:
     type: str
     default: auto
   architecture:
-    description: The processor architecture of the types to compare.
+    description: The processor architecture of the types to compare. V(auto) follows the flags in O(plan).
     type: str
-    choices: [x86_64, arm64]
-    default: x86_64
+    choices: [auto, x86_64, arm64]
+    default: auto
   max_hours:
     description: The most hours that the build may take on the type that is recommended.
     type: float

@@ -34,13 +34,14 @@
           ansible.builtin.include_role:
             name: headroom.tensorflow.tf_ec2
             tasks_from: survey
+          when: __tf_ec2_cloud_init.rc is defined
 
 - name: Terminate or stop the builder
   hosts: localhost
   connection: local
   gather_facts: false
   tasks:
-    - name: End the bill
+    - name: Stop or terminate the instance
       ansible.builtin.include_role:
         name: headroom.tensorflow.tf_ec2
       vars:

@@ -7,11 +7,24 @@
     - role: headroom.tensorflow.tf_ec2
       tf_ec2_state: launched
 
+# Ansible ends a playbook once all hosts of a play have failed. With localhost in it, the last play always runs.
 - name: Wait until it is ready
-  hosts: tf_ec2_running
+  hosts: tf_ec2_running:localhost
   gather_facts: false
   tasks:
-    - name: Wait for SSH and cloud-init
-      ansible.builtin.import_role:
-        name: headroom.tensorflow.tf_ec2
-        tasks_from: wait
+    - name: Work on the builder alone
+      when: "'tf_ec2_running' in group_names"
+      block:
+        - name: Wait for SSH and cloud-init
+          ansible.builtin.include_role:
+            name: headroom.tensorflow.tf_ec2
+            tasks_from: wait
+
+- name: Say what exists
+  hosts: localhost
+  connection: local
+  gather_facts: false
+  roles:
+    - role: headroom.tensorflow.tf_ec2
+      tf_ec2_state: found
+      when: not ansible_check_mode

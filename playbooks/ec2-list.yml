@@ -1,5 +1,5 @@
 ---
-- name: List the builders in the region
+- name: List the builders in every region
   hosts: localhost
   connection: local
   gather_facts: false

@@ -13,6 +13,7 @@ from typing import Any, ClassVar
 
 from ansible.utils.display import Display
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.hashes import sha256_of
 from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.schema import Settings
 from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.secrets import without_secrets
@@ -195,7 +196,22 @@ class ActionModule(Action):
             time.sleep(_SECONDS_BETWEEN_PIECES_OF_LOG)
         return piece
 
+    def _survey(self, host: Host, **options: Any) -> Result:
+        from ansible_collections.headroom.tensorflow.plugins.plugin_utils.rescuing import survey_and_rescue
+
+        return survey_and_rescue(host, **options)
+
     def _clean(self, host: Host) -> Result:
+        from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.losses import not_at_home
+
+        surveyed = self._survey(host, only_this=True)
+        idle = (build for build in surveyed.get("builds", ()) if build["status"] != "running")
+        missing = [path for build in idle for path in not_at_home(build["files"], artifacts_folder(host.settings))]
+        if missing and host.settings.cleanup_wheel and not (host.settings.cleanup_force or host.is_check):
+            raise Refusal(
+                "would_lose_work",
+                f"{missing[0]} could not be fetched. Nothing was removed. To give it up, set tf_cleanup_force=true.",
+            )
         result = host.call("clean")
         if not result.get("failed"):
             _show_cleaned(host, result["removed"], result["kept"])

@@ -12,6 +12,7 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal, internal_error
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils.spelling import for_the_user
 
 Result = dict[str, Any]
 
@@ -26,6 +27,10 @@ class Action(ActionBase):
         super().run(tmp, task_vars)
         self.variables = task_vars or {}
         _, args = self.validate_argument_spec(self.ARGUMENTS)  # type: ignore[no-untyped-call]
+        result = self._act_or_fail(args)
+        return {**result, "msg": for_the_user(result["msg"])} if isinstance(result.get("msg"), str) else result
+
+    def _act_or_fail(self, args: dict[str, Any]) -> Result:
         try:
             return {"changed": False, **self.act(args)}
         except Refusal as refusal:
@@ -48,4 +53,5 @@ class Action(ActionBase):
 
 def show(host: str, text: str) -> None:
     """In one call, so that the blocks of several hosts do not interleave."""
-    Display().display("\n".join([f"[{host}]", *(f"  {line}".rstrip() for line in text.rstrip().splitlines())]))
+    lines = for_the_user(text).rstrip().splitlines()
+    Display().display("\n".join([f"[{host}]", *(f"  {line}".rstrip() for line in lines)]))

@@ -16,6 +16,8 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.schem
 from ansible_collections.headroom.tensorflow.plugins.module_utils.steps.call import seal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.waiting import wait_until
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.action import Result, show
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils.spelling import for_the_user
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils.ssh import keep_alive
 
 # A module is also killed when its host shuts down. One that fails more often than this in a row has crashed.
 MOST_CRASHES = 2
@@ -37,6 +39,7 @@ class Host:
         self.scratch = Path(self._scratch.name)
         self._offers: dict[str, Callable[[], Path]] = {}
         self._sent: dict[str, str] = {}
+        keep_alive(action._connection)
 
     def __enter__(self) -> Host:
         return self
@@ -121,7 +124,7 @@ class Host:
         return path
 
     def say(self, text: str) -> None:
-        Display().display(f"[{self.name}] {text}")
+        Display().display(f"[{self.name}] {for_the_user(text)}")
 
     def show(self, text: str) -> None:
         show(self.name, text)

@@ -1,11 +1,13 @@
 """We change and remove only what we recorded making."""
 
+import json
 import shutil
 
 import pytest
 
 from tests.chain.project import shell, write_files
 from tests.lab import bazel_tool
+from tests.local.controller import diagnosis
 
 EVERYTHING = {"tf_cleanup_wheel": True, "tf_cleanup_venv": True}
 
@@ -69,3 +71,16 @@ def test_clean_up_keeps_the_users_work_and_then_leaves_nothing(project):
     shell("git tag -d mine; git reflog expire --expire=now --all; rm ../venv/notebook.ipynb", project.checkout)
     project.clean_up(**EVERYTHING)
     assert list(project.work.iterdir()) == []
+
+
+def test_clean_up_fetches_a_wheel_first_and_refuses_over_hours_of_unfinished_work(project):
+    wheel = project.build().wheel
+    wheel.unlink()
+    project.refusal(tf_build_targets=["//:missing"])
+    record = json.loads((project.state / "record.json").read_text())
+    record["attempts"][0]["started"] -= 7200
+    (project.state / "record.json").write_text(json.dumps(record))
+    project.refusal(tf_build_targets=["//:missing_too"])
+    assert "holds 2h00m of work" in diagnosis(project.run(playbook="cleanup", **EVERYTHING))
+    project.clean_up(tf_cleanup_force=True, **EVERYTHING)
+    assert (wheel.exists(), list(project.work.iterdir())) == (True, [])

@@ -46,8 +46,8 @@ class Aws:
             "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
         }
 
-    def client(self, service="ec2"):
-        return boto3.client(service, REGION, endpoint_url=self.url, aws_access_key_id="x", aws_secret_access_key="x")
+    def client(self, service="ec2", region=REGION):
+        return boto3.client(service, region, endpoint_url=self.url, aws_access_key_id="x", aws_secret_access_key="x")
 
     def reset(self):
         for path in ("reset", "recorder/reset-recording", "recorder/start-recording"):

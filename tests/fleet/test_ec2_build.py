@@ -24,7 +24,7 @@ from tests.lab.image import ssh_key
 from tests.workspace import gate, write_workspace
 
 GATE = "/home/builder/gate"
-STATE = "/home/builder/headroom/source.build"
+STATE = "/var/lib/builds/source.build"
 UNITS = "find /etc/systemd/system /etc/needrestart -name 'headroom-build-*'"
 SSH = """#!/bin/sh
 case " $* " in *" $(cat {folder}/address) "*) ;; *) exit 255 ;; esac
@@ -47,9 +47,8 @@ class World:
             "tf_progress_interval": 5,
             "tf_artifacts_dir": str(folder / "artifacts"),
             "tf_ec2_ssh_from": "203.0.113.7",
-            "tf_ec2_public_key": str(ssh_key().with_suffix(".pub")),
             "tf_ec2_user": "builder",
-            "tf_ec2_search": ["/home"],
+            "tf_work_dir": "/var/lib/builds",
             "tf_ec2_idle_minutes": 0.5,
         }
 
@@ -90,7 +89,7 @@ class World:
 def world(moto_server, tmp_path_factory):
     moto_server.reset()
     with boot(memory_mib=1024, packages=COMPILERS, tools=[bazel_tool()]) as guest:
-        guest.run("mkdir -p /etc/needrestart/conf.d")
+        guest.run("mkdir -p /etc/needrestart/conf.d /var/lib/cloud/data; install -d -o builder /var/lib/builds")
         yield World(moto_server, guest, tmp_path_factory.mktemp("ec2"))
 
 
@@ -134,7 +133,7 @@ def test_with_the_controller_killed_the_build_resumes_at_boot_and_the_host_then_
     world.wait_for_power_off()
     world.guest.power_on()
     assert json.loads(world.guest.run(f"cat {STATE}/record.json").stdout)["state"] == "succeeded"
-    assert "no build and no controller needs it" in world.guest.run("journalctl -b -1 -u headroom-power-off").stdout
+    assert "nothing needs it" in world.guest.run("journalctl -b -1 -u headroom-power-off").stdout
     assert world.guest.run(f"{UNITS}; systemctl list-units --all --plain --no-legend 'headroom-*'").stdout == ""
 
 
@@ -147,9 +146,13 @@ def test_the_lifetime_ends_it_even_while_somebody_is_at_work(world):
 
 
 def test_the_next_run_starts_it_fetches_the_wheel_and_terminates(world):
-    controller = world.start()
+    world.guest.run(f"echo {world.cloud.instance().id} >/var/lib/cloud/data/instance-id")
+    world.run_boot_commands(idle="9999")
+    controller = world.start(tf_ec2_idle_minutes=20, tf_ec2_lifetime_hours=7)
     output = controller.launch + controller.stdout.read()
     assert controller.wait() == 0, output
+    assert "It now powers itself off after 20 idle minutes, or 7 hours" in output
+    assert world.guest.run("pgrep -af 'power-off[.]py'").stdout.split()[-2:] == ["1200.0", "25200.0"]
     assert ("total: 3" in output, "started the build" in output) == (True, False)
     assert re.search(r"ran for \w+, which costs an estimated \$0\.\d\d", output)
     assert "Nothing of this builder is left" in output

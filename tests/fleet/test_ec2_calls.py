@@ -1,5 +1,6 @@
 """tf_ec2's logic against moto. Where moto lacks one of EC2's failures, botocore's hooks supply the documented reply."""
 
+import getpass
 import json
 import re
 from base64 import b64decode
@@ -16,14 +17,15 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.listing im
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.prices import ask_prices
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.resize import resize
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.terminate import terminate
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.timers import PowerOff
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.modules.tf_ec2 import ARGUMENTS
-from tests.fleet.aws import allowed_actions
+from tests.fleet.aws import REGION, allowed_actions
 from tests.lab import REPOSITORY
 from tests.lab.image import ssh_key
 
 KEY = ssh_key().with_suffix(".pub")
-BUILD = {"workspace": "/w", "user": "u", "status": "succeeded", "resumable": False, "wheels": {}}
+BUILD = {"workspace": "/w", "user": "u", "status": "succeeded", "resumable": False, "losses": [], "files": {}}
 
 
 @pytest.fixture
@@ -80,7 +82,9 @@ def test_a_launch_is_encrypted_closed_and_tagged(aws, cloud):
     assert [group["GroupId"] for group in instance["SecurityGroups"]] == [cloud.groups()[0]["GroupId"]]
     assert ssh_ranges(cloud) == {(22, 22, "203.0.113.7/32")}
     call = sent(aws, "RunInstances")
-    assert yaml.safe_load(b64decode(call["UserData"])) == {"ssh_authorized_keys": [KEY.read_text().rsplit(" ", 1)[0]]}
+    user_data = yaml.safe_load(b64decode(call["UserData"]))
+    assert user_data["ssh_authorized_keys"] == [KEY.read_text().rsplit(" ", 1)[0]]
+    assert float(user_data["bootcmd"][-1][-2]) == 15 * 60
     assert not [name for name in call if name.startswith(("CreditSpecification", "InstanceMarketOptions"))]
 
 
@@ -89,6 +93,7 @@ def test_a_launch_is_encrypted_closed_and_tagged(aws, cloud):
     [
         ({}, "ami-0a2404"),  # Not the older one, the stranger's, or 26.04 with a Python that 2.21 lacks.
         ({"type": "m7g.large"}, "ami-0b2404"),
+        ({"type": "auto", "plan": yaml.safe_load((REPOSITORY / "examples/graviton.yml").read_text())}, "ami-0b2404"),
         ({"plan": {"ref": "v2.22.0"}}, "ami-0a2604"),
         ({"plan": {"ref": "v2.15.1"}}, "ami-0a2204"),
         ({"image": "ami-0old"}, "ami-0old"),
@@ -127,6 +132,10 @@ def test_an_instance_ended_by_hand_is_replaced_under_a_new_token(aws, cloud):
         ({"type": "m7g.large", "image": "ami-0old"}, "no_image"),
         ({"public_key": str(ssh_key())}, "no_key"),
         ({"type": "c7i.large", "plan": {"swap": "never"}}, "cannot_build"),
+        ({"type": "g5.xlarge", "plan": {"tf_cuda": True}}, "unused_gpu"),
+        ({"type": "g5.xlarge", "image": "ami-0old"}, "unused_gpu"),
+        ({"type": "m7i.large", "plan": {"tf_cpu_flags": "-mcpu=neoverse-v1"}}, "other_architecture"),
+        ({"plan": {"ref": "v2.99.0"}}, "unsupported_release"),
         ({"volume_gib": 30}, "cannot_build"),
         ({"ubuntu": "26.04"}, "cannot_build"),
         ({"tags": {"headroom:owner": "x"}}, "invalid_tag"),
@@ -237,14 +246,19 @@ def error(code, message=""):
     return {"Error": {"Code": code, "Message": message}}
 
 
-def test_a_builder_of_the_first_release_stays_usable(cloud):
-    tags = [{"Key": "headroom:builder", "Value": "headroom"}, {"Key": "headroom:format", "Value": "1"}]
+FORMAT_2 = {"format": "2", "owner": getpass.getuser(), "user": "ubuntu", "recipe": "tflite", "purpose": "builder"}
+
+
+@pytest.mark.parametrize("stored", [{"format": "1"}, FORMAT_2])
+def test_a_builder_of_an_earlier_release_stays_usable_and_gets_timers(cloud, stored):
+    tags = [{"Key": f"headroom:{key}", "Value": value} for key, value in {"builder": "headroom", **stored}.items()]
     tagged = {kind: [{"ResourceType": kind, "Tags": tags}] for kind in ("instance", "security-group")}
     cloud.ec2.create_security_group(
         GroupName="headroom-headroom", Description="x", TagSpecifications=tagged["security-group"]
     )
     made = cloud.ec2.run_instances(ImageId="ami-0old", MinCount=1, MaxCount=1, TagSpecifications=tagged["instance"])
-    assert do(launch, cloud).instance.id == made["Instances"][0]["InstanceId"]
+    found = do(launch, cloud)
+    assert (found.instance.id, found.new_timers.idle_minutes) == (made["Instances"][0]["InstanceId"], 15)
     assert ssh_ranges(cloud) == {(22, 22, "203.0.113.7/32")}
     do(terminate, cloud, builds=[])
     assert (cloud.instance(), cloud.groups()) == (None, [])
@@ -255,9 +269,6 @@ def test_two_colleagues_each_get_their_own_builder(aws):
     theirs = do(launch, first, tags={"team": "ml"}).instance
     assert do(launch, second, ssh_from=["198.51.100.9"]).instance.id != theirs.id
     assert (ssh_ranges(first), theirs.tags["team"]) == ({(22, 22, "203.0.113.7/32")}, "ml")
-    first.ec2.stop_instances(InstanceIds=[theirs.id])
-    listed = {row.split()[1]: row.split()[4:6] for row in list_builders(first).summary.splitlines()[1:3]}
-    assert listed == {"first": ["stopped", "$0.008"], "second": ["running", "$0.113"]}
     do(terminate, second, builds=[])
     assert (first.instance().id, len(first.groups())) == (theirs.id, 1)
 
@@ -271,8 +282,8 @@ def test_a_colleague_with_the_same_login_name_locks_nobody_out(cloud, tmp_path):
     assert (22, 22, "203.0.113.7/32") in ssh_ranges(cloud)
 
 
-@pytest.mark.parametrize("code", ["InsufficientInstanceCapacity", "VcpuLimitExceeded"])
-def test_auto_tries_the_next_type_under_another_token(cloud, code):
+def test_auto_tries_the_next_type_under_another_token(cloud):
+    code = "InsufficientInstanceCapacity"
     seen = reply_once(cloud, "RunInstances", error(code))
     launched = do(launch, cloud, type="auto", max_hours=5)
     assert launched.instance.type == seen[1]["InstanceType"] != seen[0]["InstanceType"]
@@ -309,7 +320,7 @@ def test_the_untagged_replacement_of_a_spot_instance_is_seen_and_removed(cloud):
     cloud.ec2.terminate_instances(InstanceIds=[do(launch, cloud, spot=True).instance.id])
     replacement = cloud.ec2.run_instances(ImageId="ami-0old", MinCount=1, MaxCount=1)["Instances"][0]["InstanceId"]
     with_spot_request(cloud, replacement, "active", "fulfilled")
-    assert replacement in list_builders(cloud).summary
+    assert [builder.id for builder in cloud.builders()] == [replacement]
     assert replacement in do(terminate, cloud, builds=[]).summary
     assert cloud.describe(replacement).state == "terminated"
 
@@ -362,17 +373,76 @@ def test_an_instance_that_is_not_listed_yet_is_asked_for_again(cloud):
     assert cloud.describe(instance.id) == instance
 
 
-def test_awss_own_prices_replace_the_catalogs(aws):
-    product = {
-        "terms": {"OnDemand": {"A.B": {"priceDimensions": {"A.B.C": {"pricePerUnit": {"USD": "0.1124000000"}}}}}}
-    }
+@pytest.mark.parametrize(
+    ("second_answer", "expected"), [("ThrottlingException", (0.15, 0.15)), ("AccessDeniedException", (0.1008, 0.08925))]
+)
+def test_the_prices_are_all_awss_own_or_all_the_catalogs(aws, second_answer, expected):
+    product = {"terms": {"OnDemand": {"A.B": {"priceDimensions": {"A.B.C": {"pricePerUnit": {"USD": "0.15"}}}}}}}
     pricing = aws.client("pricing")
     with Stubber(pricing) as stub:
         stub.add_response("get_products", {"PriceList": [json.dumps(product)]})
-        stub.add_client_error("get_products", "AccessDeniedException")
+        stub.add_client_error("get_products", second_answer)
+        stub.add_response("get_products", {"PriceList": [json.dumps(product)]})
         prices = ask_prices(aws.client(), pricing, ["m7i.large", "c7i.large"])
-    assert (prices.hourly("m7i.large"), prices.hourly("c7i.large")) == (0.1124, 0.08925)
+    assert (prices.hourly("m7i.large"), prices.hourly("c7i.large")) == expected
     assert prices.hourly("m7i.large", spot=True) < 0.1
+
+
+def in_a_new_account(aws, may_ask):
+    """moto has no quotas, so these are AWS's documented replies."""
+    quotas = SimpleNamespace(get_service_quota=lambda **_: {"Quota": {"Value": 5.0}})
+    services = {"service-quotas": quotas if may_ask else aws.client("service-quotas")}
+    cloud = Cloud(aws.client(), "headroom", connect=lambda service, region: services.get(service))
+    refusal = error(
+        "VcpuLimitExceeded", "You have requested more vCPU capacity than your current vCPU limit of 5 allows"
+    )
+
+    def refuse_large_types(params, **_):
+        if not params["body"]["InstanceType"].endswith((".large", ".xlarge")):
+            return SimpleNamespace(status_code=400), refusal
+        return None
+
+    cloud.ec2.meta.events.register("before-call.ec2.RunInstances", refuse_large_types)
+    return cloud
+
+
+@pytest.mark.parametrize("may_ask", [True, False])
+def test_a_new_account_launches_within_its_quota_and_is_told_the_cost(aws, may_ask):
+    cloud = in_a_new_account(aws, may_ask)
+    assert "L-1216C47A" in str(refusal_of(launch, cloud, type="c7i.4xlarge"))
+    launched = do(launch, cloud, type="auto")
+    assert launched.instance.type == "m6i.xlarge"
+    assert re.search(r"quota of 5 vCPUs rules out .* h in place of .* h\. .*L-1216C47A", launched.summary)
+
+
+def test_a_resize_recomputes_the_lifetime_and_a_later_launch_can_change_it(cloud):
+    fast = PowerOff.parse(do(launch, cloud, type="c7i.4xlarge", idle_minutes=5).instance.tags["headroom:power-off"])
+    assert (do(launch, cloud).new_timers, do(launch, cloud, lifetime_hours=9).new_timers) == (None, PowerOff(5, 9))
+    slow = do(resize, cloud, type="m7i.large").new_timers
+    assert (slow.idle_minutes, slow.lifetime_hours > 43 > fast.lifetime_hours) == (5, True)
+
+
+def test_the_listing_covers_every_region_and_prices_a_stopped_disk(aws):
+    here, there = (Cloud(aws.client(region=region), "headroom") for region in (REGION, "us-west-2"))
+    here.connect = lambda service, region: aws.client(service, region) if service == "ec2" else None
+    do(launch, here)
+    there.stop(do(launch, there, volume_gib=100).instance)
+    reply_once(here, "DescribeRegions", {"Regions": [{"RegionName": name} for name in (REGION, "us-west-2")]})
+    rows = {row.split()[0]: row.split()[5:8] for row in list_builders(here).summary.splitlines()[1:3]}
+    assert (rows[REGION][:2], rows["us-west-2"]) == (["running", "$0.113"], ["stopped", "$0.011", "$8.00"])
+
+
+def test_a_spot_instance_that_its_owner_stopped_is_started_when_ec2_is_ready(cloud):
+    instance = cloud.stop(do(launch, cloud, spot=True).instance)
+    with_spot_request(cloud, instance.id, "disabled", "marked-for-stop")
+    starts = reply_once(cloud, "StartInstances", error("IncorrectSpotRequestState"))
+    assert (do(launch, cloud).instance.state, len(starts)) == ("running", 2)
+
+
+def test_a_group_that_ec2_does_not_know_yet_is_tried_again(cloud):
+    reply_once(cloud, "AuthorizeSecurityGroupIngress", error("InvalidGroup.NotFound"))
+    reply_once(cloud, "RunInstances", error("InvalidGroup.NotFound"))
+    assert (do(launch, cloud).launched, len(ssh_ranges(cloud))) == (True, 1)
 
 
 @pytest.mark.parametrize(
@@ -380,11 +450,11 @@ def test_awss_own_prices_replace_the_catalogs(aws):
     [
         ("one_build", {"builds": [], "verified": True}, None),
         ("builder", {"builds": [], "verified": True}, "stopped"),
-        ("one_build", {"builds": [{**BUILD, "wheels": {"a.whl": "0"}}], "verified": True}, "stopped"),
+        ("one_build", {"builds": [{**BUILD, "files": {"/w/a.whl": "0"}}], "verified": True}, "stopped"),
         ("one_build", {"builds": [{**BUILD, "status": "failed"}]}, "stopped"),
         ("one_build", {"builds": [{**BUILD, "status": "running"}]}, "running"),
         ("one_build", {}, "running"),
-        ("one_build", {"just_launched": True}, "stopped"),
+        ("one_build", {"just_launched": True, "reached": False}, None),
     ],
 )
 def test_only_a_verified_and_fetched_wheel_ends_in_termination(cloud, launched_as, seen, state):
@@ -399,4 +469,12 @@ def test_the_policy_allows_exactly_the_calls_in_the_source(cloud):
     source = "".join(path.read_text() for path in REPOSITORY.glob("plugins/*_utils/**/*.py"))
     methods = cloud.ec2.meta.method_to_api_mapping
     called = {f"ec2:{methods[name]}" for name in re.findall(r'(?:\.|")([a-z]+_[a-z_]+)\b', source) if name in methods}
-    assert called | {"pricing:GetProducts", "iam:CreateServiceLinkedRole"} == allowed_actions()
+    others = {"pricing:GetProducts", "servicequotas:GetServiceQuota", "iam:CreateServiceLinkedRole"}
+    assert called | others == allowed_actions()
+
+
+def test_the_policy_lets_nothing_change_an_instance_that_is_not_a_builder():
+    for statement in json.loads((REPOSITORY / "examples/iam-policy.json").read_text())["Statement"]:
+        changes = [action for action in statement["Action"] if re.match("ec2:(?!Describe|RunInstances)", action)]
+        if changes and re.search(r"'\*'|:instance/", repr(statement["Resource"])):
+            assert re.search("Tag/headroom:builder|ec2:CreateAction", repr(statement.get("Condition"))), statement

@@ -2,13 +2,16 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
+import sys
 
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.cloud import Cloud
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import Store
+from tests.chain.project import shell
 from tests.fleet.aws import REGION
 from tests.fleet.support import BIN, changes, playbook, this_machine, wait_for
 from tests.lab import REPOSITORY
@@ -53,13 +56,13 @@ def test_from_no_instance_to_a_wheel_and_back(aws, tmp_path):
     assert cloud.instance().id in listed["_meta"]["hostvars"]["headroom"]["ansible_ssh_common_args"]
     assert listed["_meta"]["hostvars"]["headroom"]["tf_ec2_instance"] == {"id": cloud.instance().id, "region": REGION}
     for other in ("tf_ec2_name=another", "tf_ec2_owner=a-colleague"):
-        assert "tf_builders" not in inventory("-e", other)
+        assert not inventory("-e", other).get("tf_builders")
     assert "On spot" in playbook("plan", {})
     assert cloud.instance().id in playbook("ec2-list", {})
     assert "could not be inspected over SSH" in playbook("ec2-terminate", {}, succeeds=False)
 
     try:
-        playbook("small-ec2-build", {**recipe, "tf_build_wait": False, "tf_jobs": 1}, hosts=hosts)
+        playbook("small-ec2-build", {**recipe, "tf_build_wait": False, "tf_jobs": 1, "tf_keep_warm": 0}, hosts=hosts)
         wait_for("the link", (tmp_path / "gate.reached").exists)
         assert "A build is running" in playbook("ec2-terminate", ec2, succeeds=False)
         assert "so nothing was removed" in playbook("cleanup", {}, hosts=hosts, succeeds=False)
@@ -68,20 +71,51 @@ def test_from_no_instance_to_a_wheel_and_back(aws, tmp_path):
     finally:
         (tmp_path / "gate").touch()
 
+    assert "can be resumed" in playbook("ec2-terminate", ec2, succeeds=False)
     assert "running again" in playbook("ec2-resize", {**ec2, "tf_ec2_type": "m7i.xlarge", "tf_jobs": 3})
     assert cloud.instance().type == "m7i.xlarge"
     wait_for("the build", lambda: not store.is_running())
     attempts = store.read_record().attempts
     assert [(attempt.resources.jobs, attempt.outcome) for attempt in attempts] == [(1, "interrupted"), (3, "succeeded")]
 
-    assert "has not been fetched" in playbook("ec2-terminate", ec2, succeeds=False)
-    assert "total: 3" in playbook("small-ec2-build", recipe, hosts=hosts)
-    assert store.read_record().attempts == attempts
+    cloud.stop(cloud.instance())
+    with (store.workspace / "part_001.cc").open("a") as file:
+        file.write("// a fix that was made on the builder\n")
+    shell("git commit -qam mine; echo notes >notes.txt", store.workspace)
+    refused = playbook("ec2-terminate", ec2, succeeds=False)
+    assert ("it has commits" in refused, cloud.instance().state) == (True, "stopped"), refused
+    shell("git reset -q HEAD~; git reflog expire --expire=all --all", store.workspace)
     playbook("ec2-terminate", ec2)
+    home = tmp_path / "artifacts/headroom"
+    (edits,) = home.glob("rescued-*/edits.patch")
+    assert ("+// a fix" in edits.read_text(), "+notes" in edits.read_text()) == (True, True)
+    assert sorted(path.suffix for path in home.glob("parts-*")) == [".html", ".json", ".patch", ".whl"]
     assert (cloud.instance(), cloud.groups()) == (None, [])
-    assert "tf_builders" not in inventory()
+    assert not inventory().get("tf_builders")
 
 
 def test_without_the_extra_the_way_to_get_it_is_given(aws):
     output = playbook("ec2-launch", LAUNCH, environment={"ANSIBLE_COLLECTIONS_SCAN_SYS_PATH": "false"}, succeeds=False)
-    assert "pip install ansible boto3" in output
+    assert "pip install ansible" in output
+
+
+def test_when_the_credentials_end_the_last_lines_still_say_what_exists(aws, tmp_path):
+    """The stand-in for cloud-init takes the credentials away."""
+    credentials = tmp_path / "credentials"
+    credentials.write_text("[default]\naws_access_key_id = x\naws_secret_access_key = x\n")
+    (tmp_path / "cloud-init").write_text(f"#!/bin/sh\nrm {credentials}\n")
+    environment = {
+        "AWS_SHARED_CREDENTIALS_FILE": str(credentials),
+        "AWS_ACCESS_KEY_ID": "",
+        "AWS_SECRET_ACCESS_KEY": "",
+    }
+    variables = {**LAUNCH, "ansible_connection": "local", "ansible_python_interpreter": sys.executable}
+    output = playbook("ec2-launch", variables, environment=environment, succeeds=False)
+    assert f"When it last answered, {Cloud(aws.client(), 'headroom').instance().id} is running" in output
+
+
+@pytest.mark.parametrize(("example", "pick"), [("graviton", r"[cm]7g"), ("cuda", r"[cm]6i")])
+def test_the_plans_pick_fits_the_request_and_is_in_its_table(aws, example, pick):
+    output = playbook("plan", {}, "-e", f"@examples/{example}.yml")
+    picks = re.findall(rf"would launch ({pick}\.\w+)", output)
+    assert [bool(re.search(rf"^  {name} ", output, re.MULTILINE)) for name in picks] == [True, True], output

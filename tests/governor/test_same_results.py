@@ -5,8 +5,6 @@ import shutil
 import subprocess
 import sys
 
-import pytest
-
 from tests.chain.project import script, write_files
 from tests.governor.support import governed, table
 from tests.lab import host

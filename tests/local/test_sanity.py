@@ -21,7 +21,10 @@ def complaints(*command, **options):
     return done.returncode, (done.stdout + done.stderr).strip()
 
 
-@pytest.mark.parametrize(("kind", "folder"), [("module", "modules"), ("lookup", "lookup"), ("callback", "callback")])
+@pytest.mark.parametrize(
+    ("kind", "folder"),
+    [("module", "modules"), ("lookup", "lookup"), ("callback", "callback"), ("inventory", "inventory")],
+)
 def test_validate_modules(tmp_path, kind, folder):
     root = tmp_path / COLLECTION
     for name in ("plugins", "meta"):

@@ -28,6 +28,7 @@ from ..workspace.store import Store, kept_beside
 from ..workspace.turns import superseded, taking_turn
 from . import runners
 from .differences import settings_asked
+from .losses import seconds_of_unfinished_work
 from .outlook import is_busy, running_request, what_is_rebuilt
 from .request import Job, hermetic_parts, make_spec
 
@@ -50,11 +51,14 @@ def request_build(job: Job, prepare: Callable[[], bool] = lambda: False) -> Star
         if is_busy(job):
             return Started(False, running_request(job), joined=True)
         changed = prepare()
+        register(store)
         captured, source = _copy_source(store, job.source_id)
         spec, notes = make_spec(job, store.tree)
         spec, rebuilt = replace(spec, asked=asked, source=source), what_is_rebuilt(job, captured)
         fingerprint, before = Fingerprint(sha256_of_json(asked), captured.commit, captured.tree), store.read_record()
         record = Record(fingerprint, time.time(), request=_identity(fingerprint))
+        record.from_nothing = not (store.bazel_root.exists() or spec.cache_flags)
+        record.earlier_seconds = seconds_of_unfinished_work(store)
         is_repeat = before is not None and before.request == record.request
         if before:
             spec = _with_lessons(store, spec, before, captured.commit)

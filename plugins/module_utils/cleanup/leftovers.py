@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Iterator, Sequence
 
 from ..build import runners
+from ..build.losses import unfinished_work
 from ..build.status import unfinished_builds
 from ..errors import Refusal
 from ..host.facts import swap_path_choices
@@ -31,6 +32,7 @@ from ..workspace.turns import taking_turn
 
 _BAZELISK = "bin/bazel"
 _TRASH = ".headroom-trash"
+_SECONDS_WORTH_KEEPING = 600  # The host stays, so less than this is soon done again.
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ class CleanupRequest:
     bazelisk_sha256: Sequence[str]
     remove_wheel: bool
     remove_venv: bool
+    force: bool = False
 
 
 @dataclass(frozen=True)
@@ -59,6 +62,10 @@ def clean_up(request: CleanupRequest, dry_run: bool) -> list[Leftover]:
                 f"A build is running in {store.workspace}, so nothing was removed. Wait for it, or stop it with "
                 "playbooks/build-cancel.yml.",
             )
+        if not request.force and (unfinished := _unfinished_work(store)):
+            raise Refusal(
+                "would_lose_work", f"{unfinished} Nothing was removed. To give it up, set tf_cleanup_force=true."
+            )
         if not dry_run:
             runners.stop(store, "process")  # A warm supervisor, whatever started it.
             earlier.migrate(store)
@@ -76,6 +83,12 @@ def clean_up(request: CleanupRequest, dry_run: bool) -> list[Leftover]:
         if not (dry_run or store.folder.exists()):
             unregister(store)
     return leftovers
+
+
+def _unfinished_work(store: Store) -> str | None:
+    with suppress(Refusal):  # A damaged record cannot be resumed.
+        return unfinished_work(store, _SECONDS_WORTH_KEEPING)
+    return None
 
 
 def sort_swapfiles(

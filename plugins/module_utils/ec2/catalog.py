@@ -38,7 +38,14 @@ _BURSTABLE_SIZES = {
     "xlarge": (16, 4, 96),
     "2xlarge": (32, 8, 192),
 }
-_T2_SIZES = {"micro": (1, 1, 6), "small": (2, 1, 12), "medium": (4, 2, 24), "large": (8, 2, 36)}
+_T2_SIZES = {
+    "micro": (1, 1, 6),
+    "small": (2, 1, 12),
+    "medium": (4, 2, 24),
+    "large": (8, 2, 36),
+    "xlarge": (16, 4, 54),
+    "2xlarge": (32, 8, 81.6),
+}
 
 
 @dataclass(frozen=True)
@@ -48,6 +55,7 @@ class InstanceType:
     cpus: int
     ram: int
     burstable: bool
+    has_gpu: bool = False
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,6 @@ from __future__ import annotations
 import ipaddress
 import re
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Iterable, Mapping, Sequence
 
 from ..errors import Refusal
@@ -15,7 +14,7 @@ from ..plan.options import PlanOptions
 from ..plan.plan import BuildPlan, make_plan
 from ..settings.options import as_variables
 from ..settings.reading import read_settings
-from ..sizes import GIB, KIB, whole_gib
+from ..sizes import GIB, whole_gib
 from ..tensorflow.releases import NEWEST, TENSORFLOW_RECIPES
 from .catalog import InstanceType
 
@@ -24,7 +23,11 @@ _SYSTEM_DISK = 8 * GIB
 _FRESH_SYSTEM = 4 * GIB  # Ubuntu's files and boot partitions, and the filesystem's own use
 _DISK_MARGIN = 1.1  # for the filesystem's own use, and for swap that a retry adds
 _RAM_LEFT_BY_KERNEL = 0.94
-_USUAL_KEYS = ("~/.ssh/id_ed25519.pub", "~/.ssh/id_ecdsa.pub", "~/.ssh/id_rsa.pub")
+_FLAGS_OF_ARCHITECTURE = {
+    "arm64": r"-m(cpu|tune)=(neoverse|cortex-a|ampere)|-march=armv[89]|mkl_aarch64",
+    "x86_64": r"-m(avx|sse|fma)|-march=(x86-64|znver|\w*(well|lake|bridge|rapids))|config=avx",
+}
+_CROSS_COMPILING = r"--(cpu|platforms|crosstool_top)[= ]|config=(elinux|android|cross_compile)"
 _PRIVATE_NETWORKS = tuple(
     map(ipaddress.IPv4Network, ("10.0.0.0/8", "172.16.0.0/12", "192.168.0.0/16", "100.64.0.0/10"))
 )
@@ -38,10 +41,50 @@ class Sizing:
     advice: str
 
 
-def parse_wishes(given: Mapping[str, Any]) -> PlanOptions:
-    # The instance's GPUs are not known yet, and CUDA changes no size.
-    options = plan_options(read_settings({**as_variables(given), "tf_cuda": False}))
+def read_options(given: Mapping[str, Any], has_gpu: bool = False) -> PlanOptions:
+    """The build's own request. Any one capability serves for a GPU whose own is not known yet."""
+    settings = read_settings(as_variables(given))
+    options = plan_options(settings, ["7.5"] if has_gpu else [])
+    is_upstream = options.recipe in TENSORFLOW_RECIPES and not (
+        options.from_folder or "tf_source_repo" in settings.given
+    )
+    if is_upstream and re.match(r"[vr]\d+\.\d", options.ref) and not options.release:
+        raise Refusal(
+            "unsupported_release",
+            f"TensorFlow {options.ref} is newer than {NEWEST.name}, the last release that this collection knows, so no "
+            "machine can be chosen for it. Check tf_source_ref, or upgrade the collection.",
+        )
     return replace(options, earlier_cpu_hours=given.get("earlier_cpu_hours"))
+
+
+def choose_architecture(wanted: str, given: Mapping[str, Any]) -> str:
+    """As EC2 spells it. The build's flags decide, where they name a processor."""
+    settings = read_settings(as_variables(given))
+    flags = " ".join([settings.cpu_flags, *settings.build_flags])
+    needed = next((name for name, pattern in _FLAGS_OF_ARCHITECTURE.items() if re.search(pattern, flags)), None)
+    needed = None if re.search(_CROSS_COMPILING, flags) else needed
+    if needed and wanted not in ("auto", needed):
+        raise Refusal(
+            "other_architecture",
+            f"The build's flags are for {needed}, and the instance would be {wanted}. Nothing was changed. Leave out "
+            "tf_ec2_type and tf_ec2_architecture, or choose a type of that architecture.",
+        )
+    return (needed or "x86_64") if wanted == "auto" else wanted
+
+
+def options_for(kind: InstanceType, given: Mapping[str, Any], has_own_image: bool) -> PlanOptions:
+    """Refuses a type that the user has named, and that does not suit the build."""
+    choose_architecture(kind.architecture, given)
+    options = read_options(given, kind.has_gpu)
+    if kind.has_gpu and not (has_own_image and (options.cuda or options.recipe == "custom")):
+        why = "this build is not for CUDA" if has_own_image else "Ubuntu's own image has no NVIDIA driver"
+        raise Refusal(
+            "unused_gpu",
+            f"The GPU of {kind.name} would be billed and not used, since {why}. Nothing was changed. A CUDA build "
+            "needs no GPU: leave out tf_ec2_type, and set tf_cuda_capabilities. To check the wheel on a GPU, set "
+            "tf_cuda, and set tf_ec2_image to an image with the driver.",
+        )
+    return options
 
 
 def choose_ubuntu(wanted: str, options: PlanOptions) -> str:
@@ -146,15 +189,3 @@ def parse_ranges(given: Sequence[str]) -> set[str]:
     if any(network.prefixlen == 0 for network in networks):
         raise Refusal("ssh_range", "tf_ec2_ssh_from is the whole internet. Give your own address or range.")
     return set(map(str, networks))
-
-
-def read_public_key(given: str | None) -> str:
-    places = [given] if given else _USUAL_KEYS
-    path = next((path for path in (Path(place).expanduser() for place in places) if path.is_file()), None)
-    if path is None:
-        raise Refusal("no_key", f"There is no {' or '.join(places)}. Run ssh-keygen, or set tf_ec2_public_key.")
-    with path.open(errors="replace") as file:
-        key = re.match(r"(?:ssh|ecdsa|sk)-\S+ AAAA[A-Za-z0-9+/=]+", file.read(8 * KIB))
-    if not key:
-        raise Refusal("no_key", f"{path} is not an SSH public key, and was not sent. Give the file that ends in .pub.")
-    return key[0]

@@ -5,18 +5,20 @@ from __future__ import annotations
 import base64
 import getpass
 import re
+import time
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Iterable, Mapping
+from typing import Any, Callable, Iterable, Mapping, Sequence
 
 from ..errors import Refusal
 from ..sizes import MIB
 from ..stored import newer_format
+from ..waiting import wait_until
 from .catalog import InstanceType
+from .prices import Prices, ask_prices
+from .quota import Quota, quota_of
 
 with suppress(ImportError):  # tf_ec2 says what to install.
-    from botocore.exceptions import WaiterError
-
     from ansible_collections.amazon.aws.plugins.module_utils.retries import AWSRetry
     from ansible_collections.amazon.aws.plugins.module_utils.tagging import (
         boto3_tag_list_to_ansible_dict,
@@ -28,8 +30,10 @@ with suppress(ImportError):  # tf_ec2 says what to install.
 NAME_TAG, FORMAT_TAG, FORMAT = "headroom:builder", "headroom:format", "2"
 OWNER_TAG, USER_TAG, RECIPE_TAG = "headroom:owner", "headroom:user", "headroom:recipe"
 POWER_OFF_TAG, PURPOSE_TAG = "headroom:power-off", "headroom:purpose"
-_POLLING = {"Delay": 5, "MaxAttempts": 180}
-_STOPPED_BY_USER = "instance-stopped-by-user"
+_LONGEST_WAIT_SECONDS, _SECONDS_OF_STALE_ANSWERS, _PAUSE_SECONDS = 900, 60, 3
+# After its owner has stopped a spot instance, its request goes through these.
+_NOT_INTERRUPTED = ("fulfilled", "marked-for-stop", "instance-stopped-by-user")
+PRICING_REGION = "us-east-1"  # where AWS serves the prices of all regions
 
 
 @dataclass(frozen=True)
@@ -73,12 +77,27 @@ def default_owner() -> str:
 
 
 class Cloud:
-    def __init__(self, client: Any, name: str, owner: str | None = None, pricing: Any = None) -> None:
+    def __init__(
+        self,
+        client: Any,
+        name: str,
+        owner: str | None = None,
+        connect: Callable[[str, str], Any] = lambda service, region: None,
+        command_options: Sequence[str] = (),
+    ) -> None:
+        """`connect` gives a client for another service or region. `command_options` go into the commands we print."""
         if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,62}", name):  # In a filter, * and ? would match others.
             raise Refusal("invalid_name", f"tf_ec2_name is {name[:80]!r}. Use up to 63 letters, digits, _, . and -.")
-        self.ec2, self.pricing, self.name, self.owner = client, pricing, name, owner or default_owner()
+        self.ec2, self.name, self.owner = client, name, owner or default_owner()
+        self.connect, self.command_options = connect, command_options
         self.region: str = client.meta.region_name
         self._named = filters({f"tag:{NAME_TAG}": name})
+
+    def prices(self, types: Iterable[str]) -> Prices:
+        return ask_prices(self.ec2, self.connect("pricing", PRICING_REGION), sorted(set(types)))
+
+    def quota(self, instance_type: str, spot: bool) -> Quota:
+        return quota_of(instance_type, spot).asked(self.connect("service-quotas", self.region))
 
     def tags(self, *kinds: str, more: Mapping[str, str] | None = None) -> list[dict[str, Any]]:
         tags = {"Name": self.name, **(more or {}), NAME_TAG: self.name, FORMAT_TAG: FORMAT, OWNER_TAG: self.owner}
@@ -160,36 +179,71 @@ class Cloud:
         return Instance.parse(retrying(self._instances)(InstanceIds=[instance_id])[0])
 
     def wait(self, state: str, instance_id: str) -> Instance:
-        try:
-            self.ec2.get_waiter(f"instance_{state}").wait(InstanceIds=[instance_id], WaiterConfig=_POLLING)
-        except WaiterError:
-            raise _did_not_reach(state, self.describe(instance_id)) from None
-        return self.describe(instance_id)
+        """For a while after a change, EC2 may still report the state before it."""
+        seen, patience = [], time.monotonic() + _SECONDS_OF_STALE_ANSWERS
+
+        def has_settled() -> bool:
+            seen.append(self.describe(instance_id))
+            has_fallen_back = (state, seen[-1].state) == ("running", "stopped") and time.monotonic() > patience
+            return seen[-1].state in (state, "terminated") or has_fallen_back
+
+        wait_until(has_settled, _LONGEST_WAIT_SECONDS, _PAUSE_SECONDS)
+        if seen[-1].state != state:
+            raise _did_not_reach(state, seen[-1])
+        return seen[-1]
 
     def start(self, instance: Instance) -> Instance:
         if instance.state == "stopping":
             instance = self.wait("stopped", instance.id)
-        if instance.state == "stopped":
-            self.require_not_interrupted(instance)
-            self.ec2.start_instances(InstanceIds=[instance.id])
+        if instance.state == "stopped" and not wait_until(
+            lambda: self._try_to_start(instance), _LONGEST_WAIT_SECONDS, _PAUSE_SECONDS
+        ):
+            raise Refusal("spot_busy", f"EC2 is still stopping the spot request of {instance.id}. Run this again.")
         return self.wait("running", instance.id)
+
+    def stop(self, instance: Instance) -> Instance:
+        if instance.state == "pending":
+            self.wait("running", instance.id)
+        if instance.state in ("pending", "running"):
+            self.ec2.stop_instances(InstanceIds=[instance.id])
+        return self.wait("stopped", instance.id)
+
+    def _try_to_start(self, instance: Instance) -> bool:
+        self.require_not_interrupted(instance)
+        try:
+            self.ec2.start_instances(InstanceIds=[instance.id])
+        except Exception as error:
+            if error_code(error) != "IncorrectSpotRequestState":
+                raise
+            return False
+        return True
 
     def tag_replacement(self, instance: Instance) -> None:
         """The inventory and the IAM policy go by tags, and a spot request does not pass its own on."""
         for request in self.spot_request_rows() if NAME_TAG not in instance.tags else ():
             if request.get("InstanceId") == instance.id:
                 tags = [tag for tag in request["Tags"] if not tag["Key"].startswith("aws:")]
-                self.ec2.create_tags(Resources=list(filter(None, [instance.id, instance.root_volume])), Tags=tags)
+                try:
+                    self.ec2.create_tags(Resources=list(filter(None, [instance.id, instance.root_volume])), Tags=tags)
+                except Exception as error:
+                    if error_code(error) != "UnauthorizedOperation":
+                        raise
+                    raise Refusal(
+                        "untagged",
+                        f"A spot request has launched {instance.id} in place of a builder that was terminated by hand. "
+                        "It has no tags, and your policy rightly forbids tagging it. Cancel the request "
+                        f"{request['SpotInstanceRequestId']} and terminate the instance in AWS's console.",
+                    ) from None
 
     def require_not_interrupted(self, instance: Instance) -> None:
         for request in self.spot_request_rows() if instance.spot and instance.state != "running" else ():
             code = request["Status"]["Code"]
-            if request.get("InstanceId") == instance.id and code not in (_STOPPED_BY_USER, "fulfilled"):
+            if request.get("InstanceId") == instance.id and code not in _NOT_INTERRUPTED:
                 raise Refusal(
                     "spot_interrupted",
                     f"EC2 has interrupted the spot instance {instance.id} ({code}). Its disk is safe. Only EC2 can "
                     "start it, which it does when it has capacity, and the build then resumes by itself. Run this "
-                    "again later, or give up the build with ec2-terminate.yml and tf_ec2_force=true.",
+                    "again later.",
                 )
 
     def _ours(self, named: list[dict[str, Any]]) -> list[dict[str, Any]]:
@@ -212,7 +266,9 @@ def describe_type(ec2: Any, name: str) -> InstanceType:
     if not architectures:
         raise Refusal("unknown_type", f"{name} does not run Linux. Check tf_ec2_type.")
     cpus, ram = found["VCpuInfo"]["DefaultVCpus"], found["MemoryInfo"]["SizeInMiB"] * MIB
-    return InstanceType(name, architectures.pop(), cpus, ram, found.get("BurstablePerformanceSupported", False))
+    return InstanceType(
+        name, architectures.pop(), cpus, ram, found.get("BurstablePerformanceSupported", False), "GpuInfo" in found
+    )
 
 
 def filters(wanted: Mapping[str, str]) -> list[dict[str, Iterable[str]]]:
@@ -231,6 +287,8 @@ def _did_not_reach(state: str, instance: Instance) -> Refusal:
             " That usually means that you may not use the KMS key which encrypts this account's disks. It takes "
             "kms:CreateGrant, kms:Decrypt, kms:DescribeKey, kms:GenerateDataKeyWithoutPlaintext and kms:ReEncrypt*."
         )
+        if instance.spot:
+            message += " For a spot instance, the role AWSServiceRoleForEC2Spot needs a grant on that key too."
     return Refusal("instance_failed", message)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from dataclasses import dataclass
 from typing import Sequence
@@ -15,8 +16,10 @@ from . import catalog
 from .catalog import LISTINGS, InstanceType
 from .choices import plan_for_type, volume_for
 from .prices import Prices
+from .quota import Quota
 
-_HOURS_IN_MONTH = 730
+HOURS_IN_MONTH = 730
+_LOWEST_BASELINE = 0.05
 _AUTO_FAMILIES = {"x86_64": ("c6i", "m6i", "c7i", "m7i"), "arm64": ("c7g", "m7g")}
 _SHOWN_TYPES = {
     "x86_64": ("t3.small", "t3.medium", "m7i.large", "m7i.xlarge", "c7i.2xlarge", "c7i.4xlarge", "c7i.8xlarge"),
@@ -29,6 +32,7 @@ _VERDICTS = {"build_here": "fits in RAM", "build_with_swap": "needs swap", "resi
 class Offer:
     kind: InstanceType
     credits: str | None  # of a burstable type
+    options: PlanOptions
     plan: BuildPlan
     volume_gib: int
     duration: Duration | None
@@ -37,6 +41,9 @@ class Offer:
     @property
     def dollars(self) -> Range | None:
         return self.duration.hours.times(self.dollars_per_hour) if self.duration and self.dollars_per_hour else None
+
+    def longest_hours(self, if_unknown: float) -> float:
+        return self.duration.hours.high if self.duration else if_unknown
 
     def describe(self) -> str:
         rate = f"It costs about ${self.dollars_per_hour:.2f} an hour." if self.dollars_per_hour else ""
@@ -53,12 +60,11 @@ def make_offer(
     volume_gib, busy_cpus = volume_for(plan), float(min(plan.memory.jobs.value, kind.cpus))
     hourly = running_cost(prices.hourly(kind.name, spot), volume_gib)
     listing = LISTINGS.get(kind.name)
-    if kind.burstable and listing and hourly:
-        if credits == "standard":
-            busy_cpus = min(busy_cpus, listing.baseline_cpus)
-        else:
-            hourly += max(0, busy_cpus - listing.baseline_cpus) * listing.dollars_per_extra_cpu_hour
-    return Offer(kind, credits, plan, volume_gib, estimate_duration(options, busy_cpus, plan.verdict), hourly)
+    if kind.burstable and credits == "standard":
+        busy_cpus = min(busy_cpus, listing.baseline_cpus if listing else kind.cpus * _LOWEST_BASELINE)
+    elif kind.burstable and listing and hourly:
+        hourly += max(0, busy_cpus - listing.baseline_cpus) * listing.dollars_per_extra_cpu_hour
+    return Offer(kind, credits, options, plan, volume_gib, estimate_duration(options, busy_cpus, plan.verdict), hourly)
 
 
 def running_cost(instance_price: float | None, volume_gib: int) -> float | None:
@@ -67,7 +73,7 @@ def running_cost(instance_price: float | None, volume_gib: int) -> float | None:
 
 def disk_cost(volume_gib: int) -> float:
     """For an hour."""
-    return volume_gib * catalog.DISK_DOLLARS_PER_GIB_MONTH / _HOURS_IN_MONTH
+    return volume_gib * catalog.DISK_DOLLARS_PER_GIB_MONTH / HOURS_IN_MONTH
 
 
 def auto_types(architecture: str) -> list[InstanceType]:
@@ -86,7 +92,9 @@ def cheapest_first(offers: Sequence[Offer], max_hours: float) -> list[Offer]:
         raise Refusal("cannot_build", f"No type that `auto` knows can do this build. {why} Nothing was launched.")
     timed = [(offer.duration.hours.high, offer) for offer in workable if offer.duration]
     if not timed:
-        return sorted(workable, key=lambda offer: (offer.plan.verdict != "build_here", offer.dollars_per_hour))
+        return sorted(
+            workable, key=lambda offer: (offer.plan.verdict != "build_here", offer.dollars_per_hour or math.inf)
+        )
     in_time = [offer for hours, offer in timed if hours <= max_hours]
     if not in_time:
         hours, fastest = min(timed, key=lambda pair: pair[0])
@@ -95,7 +103,29 @@ def cheapest_first(offers: Sequence[Offer], max_hours: float) -> list[Offer]:
             f"No type is sure to finish within tf_ec2_max_hours ({max_hours:g}). The fastest, {fastest.kind.name}, "
             f"may take {hours:.1f} hours. Nothing was launched. Raise tf_ec2_max_hours, or set tf_ec2_type.",
         )
-    return sorted(in_time, key=lambda offer: sum(offer.dollars or ()))
+    return sorted(in_time, key=_cost)
+
+
+def within_quota(offers: Sequence[Offer], max_hours: float, quota: Quota) -> list[Offer]:
+    """Best first. If the quota allows none that finishes in time, the fastest that it does allow."""
+    allowed = [offer for offer in cheapest_first(offers, max_hours) if quota.allows(offer.kind.cpus)]
+    slower = (offer for offer in offers if quota.allows(offer.kind.cpus) and not offer.plan.blockers)
+    return allowed or sorted(slower, key=lambda offer: (offer.longest_hours(max_hours), _cost(offer)))
+
+
+def cost_of_quota(taken: Offer, best: Offer, quota: Quota) -> str:
+    if quota.allows(best.kind.cpus):
+        return ""
+    hours = ""
+    if taken.duration and best.duration:
+        hours = (
+            f", which would take {format_hours(best.duration.hours)} in place of {format_hours(taken.duration.hours)}"
+        )
+    return f"The quota of {quota.cpus} vCPUs rules out {best.kind.name}{hours}. {quota.how_to_raise(best.kind.cpus)}"
+
+
+def _cost(offer: Offer) -> float:
+    return sum(offer.dollars or [math.inf])
 
 
 def compare(kinds: Sequence[InstanceType], options: PlanOptions, prices: Prices) -> list[Offer]:
@@ -130,6 +160,8 @@ def _footnote(offers: Sequence[Offer], prices: Prices) -> str:
         sentences = [f"Times and costs are estimates, from {duration.grounds} and {prices.source}."]
     else:
         sentences = [f"The time of this build is not known until you have run it once. These are {prices.source}."]
+    if prices.why_not_asked:
+        sentences.append(f"AWS's own prices could not be had: {prices.why_not_asked.rstrip('.')}.")
     sentences.append("They include the disk and a public address.")
     if any(offer.credits for offer in offers):
         sentences.append(

@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-import math
 from dataclasses import dataclass, replace
 from typing import Any, Mapping
 
 from ..errors import Refusal
-from ..plan.options import PlanOptions
-from ..settings.options import as_variables
-from ..settings.reading import read_settings
 from . import choices, offers
 from .catalog import InstanceType
 from .cloud import POWER_OFF_TAG, PURPOSE_TAG, RECIPE_TAG, USER_TAG, Cloud, filters
+from .keys import public_key_in
 from .offers import Offer
-from .prices import ask_prices
-from .user_data import PowerOff, cloud_config
+from .timers import choose_timers, cloud_config
 
-DEFAULT_TYPE = "m7i.large"
+_DEFAULT_TYPES = {"x86_64": "m7i.large", "arm64": "m7g.large"}
 _CANONICAL = "099720109477"
 # A one-time request would take the disk, and Bazel's cache, with it when AWS wants the instance back.
 _SPOT = {
@@ -69,37 +65,28 @@ def require_reachable(network: Network, params: Mapping[str, Any], ranges: set[s
         )
 
 
-def choose_offers(cloud: Cloud, params: Mapping[str, Any], options: PlanOptions, zone: str | None) -> list[Offer]:
-    """Best first. There is one unless the type is `auto`."""
+def find_offers(cloud: Cloud, params: Mapping[str, Any], zone: str | None) -> list[Offer]:
+    """There is one, unless the type is `auto`."""
+    architecture = choices.choose_architecture(params["architecture"], params["plan"])
     if params["type"] != "auto":
-        kind = cloud.instance_type(params["type"] or DEFAULT_TYPE, zone)
-        prices = ask_prices(cloud.ec2, cloud.pricing, [kind.name])
+        kind = cloud.instance_type(params["type"] or _DEFAULT_TYPES[architecture], zone)
+        options = choices.options_for(kind, params["plan"], has_own_image=bool(params["image"]))
         credits = choices.cpu_credits(kind, params["cpu_credits"])
-        return [offers.make_offer(kind, options, prices, credits, params["spot"])]
-    settings = read_settings(as_variables(params["plan"]))
-    if settings.cuda and not settings.cuda_capabilities:
-        raise Refusal(
-            "no_gpu",
-            "`tf_ec2_type: auto` chooses types without a GPU. Nothing was launched. Name a GPU type, or set "
-            "tf_cuda_capabilities to build for a GPU that the builder lacks.",
-        )
-    offered = cloud.offered_types(zone)
-    kinds = [kind for kind in offers.auto_types(params["architecture"]) if kind.name in offered]
-    prices = ask_prices(cloud.ec2, cloud.pricing, [kind.name for kind in kinds])
-    candidates = [offers.make_offer(kind, options, prices, spot=params["spot"]) for kind in kinds]
-    return offers.cheapest_first(candidates, params["max_hours"])
+        return [offers.make_offer(kind, options, cloud.prices([kind.name]), credits, params["spot"])]
+    options, offered = choices.read_options(params["plan"]), cloud.offered_types(zone)
+    kinds = [kind for kind in offers.auto_types(architecture) if kind.name in offered]
+    prices = cloud.prices(kind.name for kind in kinds)
+    return [offers.make_offer(kind, options, prices, spot=params["spot"]) for kind in kinds]
 
 
-def make_request(cloud: Cloud, params: Mapping[str, Any], options: PlanOptions, offer: Offer) -> LaunchRequest:
-    kind = offer.kind
+def make_request(cloud: Cloud, params: Mapping[str, Any], offer: Offer) -> LaunchRequest:
+    kind, options = offer.kind, offer.options
     ubuntu = choices.choose_ubuntu(params["ubuntu"], options)
     sizing = choices.size_up(kind, options, "auto" if params["image"] else ubuntu, params["volume_gib"] or 0)
     image = _image(cloud, params["image"], ubuntu, kind)
-    power_off = _power_off(params, offer)
+    timers = choose_timers(params, offer.longest_hours(params["max_hours"]))
     tags = {**choices.parse_tags(params["tags"]), RECIPE_TAG: options.recipe}
-    tags.update({USER_TAG: params["user"], PURPOSE_TAG: params["purpose"]})
-    if power_off:
-        tags[POWER_OFF_TAG] = str(power_off)
+    tags.update({USER_TAG: params["user"], PURPOSE_TAG: params["purpose"], POWER_OFF_TAG: str(timers)})
     volume = {"VolumeType": "gp3", "VolumeSize": sizing.volume_gib, "Encrypted": True, "DeleteOnTermination": True}
     arguments = {
         "ImageId": image["ImageId"],
@@ -108,7 +95,7 @@ def make_request(cloud: Cloud, params: Mapping[str, Any], options: PlanOptions, 
         "MaxCount": 1,
         "BlockDeviceMappings": [{"DeviceName": image["RootDeviceName"], "Ebs": volume}],
         "MetadataOptions": {"HttpEndpoint": "enabled", "HttpTokens": "required", "HttpPutResponseHopLimit": 1},
-        "UserData": cloud_config(choices.read_public_key(params["public_key"]), power_off),
+        "UserData": cloud_config(public_key_in(params["public_key"]), timers),
         "TagSpecifications": cloud.tags("instance", "volume", more=tags),
     }
     if offer.credits:
@@ -124,15 +111,6 @@ def make_request(cloud: Cloud, params: Mapping[str, Any], options: PlanOptions, 
     lines = [f"{kind.name} in {cloud.region}, with {sizing.volume_gib} GiB of disk, from {image['Name']}."]
     lines += [sizing.advice, offer.describe()]
     return LaunchRequest(kind, arguments, "\n".join(filter(None, lines)))
-
-
-def _power_off(params: Mapping[str, Any], offer: Offer) -> PowerOff | None:
-    if not params["power_off"]:
-        return None
-    if params["idle_minutes"] <= 0 or params["lifetime_hours"] < 0:
-        raise Refusal("invalid_time", "tf_ec2_idle_minutes must be above 0, and tf_ec2_lifetime_hours 0 or above.")
-    longest = offer.duration.hours.high if offer.duration else params["max_hours"]
-    return PowerOff(params["idle_minutes"], params["lifetime_hours"] or math.ceil(longest * 1.5 + 1))
 
 
 def _image(cloud: Cloud, image_id: str | None, ubuntu: str, kind: InstanceType) -> dict[str, Any]:

@@ -6,9 +6,12 @@ from typing import Any, Mapping
 
 from ..errors import Refusal
 from .catalog import InstanceType
-from .choices import cpu_credits, parse_wishes, size_up
-from .cloud import RECIPE_TAG, Cloud, Instance, error_code
+from .choices import cpu_credits, options_for, size_up
+from .cloud import POWER_OFF_TAG, RECIPE_TAG, Cloud, Instance, error_code
+from .offers import make_offer
 from .outcome import Outcome
+from .prices import Prices
+from .timers import choose_timers
 
 
 def resize(cloud: Cloud, params: Mapping[str, Any], dry_run: bool) -> Outcome:
@@ -25,7 +28,17 @@ def resize(cloud: Cloud, params: Mapping[str, Any], dry_run: bool) -> Outcome:
 
     kind = _checked_type(cloud, before, params["type"] or before.type)
     credit = None if kind.name == before.type else cpu_credits(kind, params["cpu_credits"])
-    options = parse_wishes({"recipe": before.tags.get(RECIPE_TAG, "tensorflow"), **params["plan"]})
+    given = {"recipe": before.tags.get(RECIPE_TAG, "tensorflow"), **params["plan"]}
+    options = options_for(kind, given, has_own_image=bool(params["image"]))
+    longest = make_offer(kind, options, Prices(), params["cpu_credits"]).longest_hours(params["max_hours"])
+    timers = choose_timers(params, longest, before.tags.get(POWER_OFF_TAG), resized=True)
+    quota = cloud.quota(kind.name, before.spot)
+    if not quota.allows(kind.cpus):
+        raise Refusal(
+            "quota",
+            f"Your quota is {quota.cpus} vCPUs, and {kind.name} has {kind.cpus}. Nothing was changed. "
+            f"{quota.how_to_raise(kind.cpus)}",
+        )
     sizing = size_up(kind, options, volume_gib=max(params["volume_gib"], disk_before) if params["volume_gib"] else 0)
     disk = max(sizing.volume_gib, disk_before)  # EC2 cannot shrink a volume.
     change = f"from {before.type} with {disk_before} GiB of disk to {kind.name} with {disk} GiB"
@@ -34,11 +47,9 @@ def resize(cloud: Cloud, params: Mapping[str, Any], dry_run: bool) -> Outcome:
 
     if disk > disk_before:  # cloud-init grows the filesystem at the next boot.
         cloud.ec2.modify_volume(VolumeId=before.root_volume, Size=disk)
-    if before.state == "pending":
-        cloud.wait("running", before.id)
-    cloud.ec2.stop_instances(InstanceIds=[before.id])
-    after = _start_or_roll_back(cloud, cloud.wait("stopped", before.id), kind.name, credit)
-    return Outcome(True, f"{after.id} went {change}, and is now at {after.address}.\n{sizing.advice}", after)
+    after = _start_or_roll_back(cloud, cloud.stop(before), kind.name, credit)
+    summary = f"{after.id} went {change}, and is now at {after.address}.\n{sizing.advice}"
+    return Outcome(True, summary, after, new_timers=None if str(timers) == after.tags.get(POWER_OFF_TAG) else timers)
 
 
 def _checked_type(cloud: Cloud, instance: Instance, name: str) -> InstanceType:

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, Mapping
 
 from ..errors import Refusal
 from .cloud import Cloud, Instance, error_code
+from .losses import losses
 from .outcome import Outcome
-from .survey import Build, losses
 
 with suppress(ImportError):  # tf_ec2 says what to install.
     from ansible_collections.amazon.aws.plugins.module_utils.retries import AWSRetry
@@ -17,7 +16,7 @@ with suppress(ImportError):  # tf_ec2 says what to install.
 
 def terminate(cloud: Cloud, params: Mapping[str, Any], dry_run: bool) -> Outcome:
     if not params["force"] and (instance := cloud.instance()):
-        _require_no_loss(cloud, instance, params["builds"], Path(params["artifacts"]).expanduser().absolute())
+        _require_no_loss(cloud, instance, params["builds"], params["artifacts"])
     requests, groups = cloud.spot_requests(), [group["GroupId"] for group in cloud.groups()]
     if requests and not dry_run:  # First, or a persistent request would launch a replacement.
         cloud.ec2.cancel_spot_instance_requests(SpotInstanceRequestIds=requests)
@@ -33,7 +32,8 @@ def terminate(cloud: Cloud, params: Mapping[str, Any], dry_run: bool) -> Outcome
         _end(cloud, instance)
     for group in groups:
         _delete_group(cloud, group)
-    return Outcome(True, f"Removed {', '.join(to_remove)} from {cloud.region}.")
+    removed = f"Removed {', '.join(to_remove)} from {cloud.region}. Nothing of this builder is left."
+    return Outcome(True, f"{removed} {cloud.others()}".strip())
 
 
 def _end(cloud: Cloud, instance: Instance) -> None:
@@ -44,18 +44,15 @@ def _end(cloud: Cloud, instance: Instance) -> None:
         cloud.wait("terminated", instance.id)
 
 
-def _require_no_loss(cloud: Cloud, instance: Instance, builds: list[dict[str, Any]] | None, artifacts: Path) -> None:
+def _require_no_loss(cloud: Cloud, instance: Instance, builds: list[dict[str, Any]] | None, artifacts: str) -> None:
     if builds is None:
         cloud.require_not_interrupted(instance)
         state = "could not be inspected over SSH" if instance.state == "running" else f"is {instance.state}"
-        reasons = f"It {state}, so it may hold an unfetched wheel. playbooks/ec2-launch.yml starts it and lets you in."
+        reasons = f"It {state}, so it may hold work of yours. If your address has changed, set tf_ec2_ssh_from."
     else:
-        reasons = " ".join(losses([Build(**build) for build in builds], artifacts))
-        reasons += " playbooks/build-attach.yml finishes a build and fetches its wheel." if reasons else ""
+        reasons = " ".join(losses(builds, artifacts))
     if reasons:
-        raise Refusal(
-            "would_lose_work", f"{instance.id} was left alone. {reasons} To terminate anyway, set tf_ec2_force=true."
-        )
+        raise Refusal("would_lose_work", f"{instance.id} was not terminated. {reasons}")
 
 
 def _delete_group(cloud: Cloud, group: str) -> None:

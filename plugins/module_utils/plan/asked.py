@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, Iterable
 
 from ..settings.reading import remote_of
 from ..settings.schema import Settings
 from ..tensorflow.cuda import Cuda
 from .options import PlanOptions
+
+_DEBUG_FLAG = re.compile(r"(^| )((-c|--compilation_mode|--config)[= ]dbg|--(cxx|c)opt[= ]-g(gdb)?[23]?)( |$)")
 
 
 def plan_options(settings: Settings, gpu_capabilities: Iterable[str] = ()) -> PlanOptions:
@@ -23,6 +26,7 @@ def plan_options(settings: Settings, gpu_capabilities: Iterable[str] = ()) -> Pl
         cuda=cuda_of(settings, gpu_capabilities),
         remote_jobs=remote_of(settings).jobs,
         targets=tuple(settings.build_targets),
+        debug=bool(_DEBUG_FLAG.search(" ".join(settings.build_flags))),
         swap=settings.swap,
         link_memory=settings.link_memory,
         disk_needed=settings.disk_needed,

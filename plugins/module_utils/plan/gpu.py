@@ -38,7 +38,7 @@ def gpu_blockers(facts: Facts, options: PlanOptions) -> Iterator[str]:
 def gpu_notes(facts: Facts, options: PlanOptions) -> Iterator[str]:
     if options.cuda is None:
         return
-    yield f"CUDA build for {', '.join(options.cuda.capabilities)}. The estimates are a CPU build's; expect more."
+    yield f"CUDA build for {', '.join(options.cuda.capabilities)}."
     if facts.gpus:
         return
     yield "No GPU is usable here, so the wheel will be verified on the CPU alone."

@@ -29,6 +29,7 @@ _CPU_HOURS = {"tensorflow": Range(30, 60), "tflite": Range(0.3, 1.2)}
 # Installing, fetching, analysis, the last link and packaging, which more CPUs do not shorten.
 _SERIAL_HOURS = {"tensorflow": Range(0.3, 0.7), "tflite": Range(0.1, 0.2)}
 _SLOWDOWN_BY_SWAP = {"build_here": Range(1, 1), "build_with_swap": Range(1.05, 1.4), "resize": Range(1.5, 4)}
+_WITH_CUDA, _FOR_EACH_CAPABILITY = 1.25, 0.25
 _WHEEL_NAMES = {"tensorflow": ("tensorflow", "tf-nightly"), "tflite": ("tflite",)}
 
 
@@ -36,7 +37,7 @@ def estimate_duration(options: PlanOptions, busy_cpus: float, verdict: str) -> D
     """None where nothing is known: a custom recipe that was never built, or work that is done elsewhere."""
     if options.slurm or options.remote_jobs:
         return None
-    if options.earlier_cpu_hours:
+    if options.earlier_cpu_hours and not options.cuda:  # That build may have been for the CPU alone.
         # That time has its own analysis and packaging in it.
         work, serial_hours, grounds = (
             Range(0.8, 1.3).times(options.earlier_cpu_hours),
@@ -45,6 +46,8 @@ def estimate_duration(options: PlanOptions, busy_cpus: float, verdict: str) -> D
         )
     elif options.recipe in _CPU_HOURS:
         work, serial_hours = _CPU_HOURS[options.recipe], _SERIAL_HOURS[options.recipe]
+        if options.cuda:
+            work = work.times(_WITH_CUDA + _FOR_EACH_CAPABILITY * len(options.cuda.capabilities))
         grounds = f"{work.low:g} to {work.high:g} CPU hours of work"
     else:
         return None
@@ -53,16 +56,15 @@ def estimate_duration(options: PlanOptions, busy_cpus: float, verdict: str) -> D
 
 
 def earlier_cpu_hours(artifacts: Path, recipe: str, targets: Sequence[str]) -> float | None:
-    """The longest build of this recipe that was fetched. A short one is a rebuild that Bazel's cache served."""
+    """The longest build of this recipe that was fetched. Where there is an estimate, a rebuild does not count."""
     found = [0.0]
     for path in artifacts.glob("*/**/*.whl.json"):
         with suppress(OSError, ValueError, KeyError, TypeError):
             manifest = json.loads(path.read_bytes())
-            if _is_of(manifest, recipe, targets):
+            if _is_of(manifest, recipe, targets) and (recipe not in _CPU_HOURS or manifest["build"]["from_nothing"]):
                 attempts = manifest["build"]["attempts"]
                 found.append(sum((row["finished"] - row["started"]) * row["resources"]["jobs"] for row in attempts))
-    hours = max(found) / 3600
-    return hours if hours > _CPU_HOURS.get(recipe, Range(0, 0)).low / 5 else None
+    return max(found) / 3600 or None
 
 
 def _is_of(manifest: Mapping[str, Any], recipe: str, targets: Sequence[str]) -> bool:

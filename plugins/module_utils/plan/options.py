@@ -26,6 +26,7 @@ ESTIMATES = {
     "tflite": Estimates(320 * MIB, 512 * MIB, 512 * MIB, 512 * MIB, 2 * GIB, 8 * GIB, heap_filled=0.5),
     "custom": Estimates(256 * MIB, 1 * GIB, 0, 256 * MIB, 2 * GIB, 4 * GIB),
 }
+_DISK_FOR_CUDA = 25 * GIB
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class PlanOptions:
     version: str = ""  # as the source itself states it, once that has been read
     targets: tuple[str, ...] = ()
     earlier_cpu_hours: float | None = None
+    debug: bool = False  # with debugging information
 
     @property
     def release(self) -> Release | None:
@@ -68,11 +70,15 @@ class PlanOptions:
         if self.recipe == "custom":
             return f"Your own recipe: {' '.join(self.targets) or 'its package command'} {source}"
         name = "TensorFlow Lite" if self.recipe == "tflite" else "TensorFlow"
-        return f"{name} {source}, for {'CUDA' if self.cuda else 'the CPU'}"
+        return f"{name} {source}, for {'CUDA' if self.cuda else 'the CPU'}{', for debugging' if self.debug else ''}"
 
     @property
     def estimates(self) -> Estimates:
         usual = ESTIMATES[self.recipe]
+        if self.recipe in TENSORFLOW_RECIPES and self.debug:
+            usual = replace(usual, disk_needed=usual.disk_needed * 3, link_memory=usual.link_memory * 2)
+        if self.recipe == "tensorflow" and self.cuda:
+            usual = replace(usual, disk_needed=usual.disk_needed + _DISK_FOR_CUDA)
         if self.remote_jobs:  # The heavy steps are the workers'.
             usual = replace(usual, compile_memory=usual.job_memory, link_memory=0)
         return Estimates(

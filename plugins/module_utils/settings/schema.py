@@ -398,24 +398,30 @@ class Ec2(Group, role="tf_ec2", topic="EC2"):
     ec2_name: str = setting(kinds.NAME, "headroom", "The builder's name. Each owner has one instance under a name.")
     ec2_region: str = setting(kinds.TEXT, "", "The AWS region. By default it is that of AWS_REGION or of your profile.")
     ec2_type: str = setting(
-        kinds.TEXT, "", "The instance type, or auto. Without it, ec2-build.yml takes auto and ec2-launch.yml m7i.large."
+        kinds.TEXT,
+        "",
+        "The instance type, or auto. Without it, ec2-build.yml takes auto, and ec2-launch.yml m7i.large or m7g.large.",
     )
     ec2_max_hours: float = setting(
         kinds.number(0.1, kind="float"), 12, "auto takes the cheapest type that should finish within so many hours."
     )
-    ec2_architecture: str = setting(kinds.choice("x86_64", "arm64"), "x86_64", "The processor that auto chooses from.")
+    ec2_architecture: str = setting(
+        kinds.choice("auto", "x86_64", "arm64"),
+        "auto",
+        "The processor of the type that is chosen for you. auto is arm64 if the build's flags are for Arm.",
+    )
     ec2_owner: str = setting(
         kinds.TEXT, "", "Whose builder it is. By default that is your login name on the controller."
     )
     ec2_power_off: bool | None = setting(
         kinds.SWITCH,
         None,
-        "Whether a new instance powers itself off when nothing needs it. By default only that of ec2-build.yml does.",
+        "Whether the builder powers itself off when nothing needs it. It does, until you set this to false.",
     )
     ec2_idle_minutes: float = setting(
         kinds.number(0, kind="float"),
         15,
-        "How long such an instance waits, with no build and no controller, before it powers off.",
+        "How long the builder waits, with no work on it, before it powers off.",
     )
     ec2_lifetime_hours: float = setting(
         kinds.number(0, kind="float"),
@@ -437,7 +443,7 @@ class Ec2(Group, role="tf_ec2", topic="EC2"):
         kinds.LIST, [], "The IPv4 addresses or ranges that may reach SSH, such as 203.0.113.7. A launch requires this."
     )
     ec2_public_key: str = setting(
-        kinds.PATH, "", "The file of your public SSH key. By default it is the usual one in ~/.ssh."
+        kinds.PATH, "", "The file of your public SSH key. By default it is that of the key which ssh would use."
     )
     ec2_spot: bool = setting(
         kinds.SWITCH, False, "Whether to launch a spot instance, which stops and keeps its disk when EC2 interrupts it."
@@ -451,9 +457,7 @@ class Ec2(Group, role="tf_ec2", topic="EC2"):
     ec2_subnet: str = setting(kinds.TEXT, "", "The ID of a subnet. By default EC2 chooses one in the default VPC.")
     ec2_volume_gib: int = setting(kinds.number(0), 0, "The size of the disk in GiB. 0 leaves it to the plan.")
     ec2_user: str = setting(kinds.NAME, "ubuntu", "The image's login user.")
-    ec2_force: bool = setting(
-        kinds.SWITCH, False, "Whether to terminate even if a build or an unfetched wheel would be lost."
-    )
+    ec2_force: bool = setting(kinds.SWITCH, False, "Whether to terminate without looking, whatever would be lost.")
     ec2_wait: int = setting(kinds.number(1), 600, "How many seconds to wait for SSH, and then for cloud-init.")
     ec2_search: list[str] = setting(
         kinds.LIST,
@@ -467,7 +471,12 @@ class Cleanup(Group, role="tf_cleanup", topic="Cleaning up"):
         kinds.SWITCH, True, "Whether to remove the swapfiles that were added for a build. That needs sudo."
     )
     cleanup_wheel: bool = setting(
-        kinds.SWITCH, False, "Whether to remove the wheels on the host too, even if they were never fetched."
+        kinds.SWITCH,
+        False,
+        "Whether to remove the wheels on the host too. One that was never fetched is fetched first.",
+    )
+    cleanup_force: bool = setting(
+        kinds.SWITCH, False, "Whether to give up an unfinished build's work, and a wheel that cannot be fetched."
     )
     cleanup_venv: bool = setting(kinds.SWITCH, False, "Whether to remove the venv too, if the collection made it.")
 

@@ -10,13 +10,14 @@ from ..workspace.note import is_damaged, mark_path, note_path, read_note
 
 def find_users_work(git: Git) -> str | None:
     """Why the checkout must stay, or None."""
-    if reason := _in_repository(git):
+    if reason := work_in_repository(git):
         return reason
     edits = sorted(differences(git.folder))
     return f"it has files that you added or edited: {printable(', '.join(edits[:5]))}" if edits else None
 
 
-def _in_repository(git: Git) -> str | None:
+def work_in_repository(git: Git) -> str | None:
+    """What is the user's in it, beside edited files."""
     if is_damaged(git.folder):
         return f"{note_path(git.folder)} is damaged, so what is yours in it cannot be told"
     if not (mark_path(git.folder).exists() and (git.folder / ".git/HEAD").exists()) or git.run("remote"):
@@ -31,6 +32,6 @@ def _in_repository(git: Git) -> str | None:
         return "it has git hooks or worktrees of yours"
     for name in submodules(git, git.commit()):
         inner = Git(git.folder / name)
-        if inner.exists and (reason := _in_repository(inner)):
+        if inner.exists and (reason := work_in_repository(inner)):
             return f"its submodule {printable(name)} must stay, because {reason}"
     return None

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import os
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
-from ..build import start
+from ..build import losses, start
 from ..build import status as build
+from ..build.identity import as_user, has_root
 from ..build.log import read_last_lines, read_on, start_of_whole
 from ..build.request import as_stored, resize_spec
 from ..build.unit import has_unit, stop_unit
 from ..cleanup.leftovers import CleanupRequest, clean_up, sort_swapfiles
 from ..commands import run
 from ..ec2.power_off import read_clock
-from ..ec2.survey import find_builds
+from ..ec2.timers import PowerOff, change_timers, is_instance
 from ..host.facts import swap_path_choices
 from ..venv.environment import Venv
 from ..workspace.earlier import is_from_first_release
-from ..workspace.register import registered_builds
+from ..workspace.register import all_builds, registered_builds
 from .call import Call, Result
 from .preparing import LOADER_LIST
 
@@ -60,8 +61,24 @@ def log(call: Call) -> Result:
 
 
 def survey(call: Call) -> Result:
-    builds = [asdict(found) for found in find_builds(call.settings.ec2_search, call.dry_run)]
+    """Of the one build that cleanup.yml is given, or of every user's builds."""
+    stores = [call.store] if call.store.is_ours else []
+    if not call.options.get("only_this"):
+        stores = all_builds(call.settings.ec2_search, of_all_users=True, dry_run=call.dry_run)
+    builds = []
+    for store in stores:
+        with as_user(store.folder.owner() if has_root() else None):  # git trusts only a repository's owner.
+            builds.append(asdict(losses.survey(store)))
     return {"builds": builds, "running_seconds": read_clock()[0]}
+
+
+def power_off(call: Call) -> Result:
+    instance, timers = call.options["id"], PowerOff(**call.options["new_timers"])
+    if not (call.settings.become and is_instance(instance)):
+        return {"warnings": [f"The timers of {instance} were not changed, since that takes sudo and cloud-init."]}
+    if not call.dry_run:
+        change_timers(instance, timers)
+    return {"changed": True}
 
 
 def clean(call: Call) -> Result:
@@ -70,7 +87,7 @@ def clean(call: Call) -> Result:
     request = CleanupRequest(
         call.work, store, venv, list(settings.bazelisk_sha256.values()), settings.cleanup_wheel, settings.cleanup_venv
     )
-    leftovers = clean_up(request, call.dry_run)
+    leftovers = clean_up(replace(request, force=settings.cleanup_force), call.dry_run)
     removed = [str(found.path) for found in leftovers if not found.kept_because]
     kept = {str(found.path): found.kept_because for found in leftovers if found.kept_because}
     for other in registered_builds():
@@ -101,4 +118,4 @@ def clean_as_root(call: Call) -> Result:
     return {"changed": needs["unit"] or needs["loader_list"], "swapfiles": swapfiles, "kept": kept}
 
 
-STEPS = (find, status, cancel, resume, log, survey, clean, clean_as_root)
+STEPS = (find, status, cancel, resume, log, survey, power_off, clean, clean_as_root)

@@ -25,7 +25,18 @@ from .note import FORMAT, OUR_BRANCHES, Note, mark_path, read_note, save_note
 from .store import SUFFIX, Store, kept_beside
 
 SEARCH_DEPTH = 8
-_NO_BUILDS_HERE = {"/proc", "/sys", "/dev", "/run", "/usr", "/snap", "/etc", "/var/lib/docker"}
+_NO_BUILDS_HERE = {
+    "/proc",
+    "/sys",
+    "/dev",
+    "/run",
+    "/usr/lib",
+    "/usr/share",
+    "/usr/include",
+    "/snap",
+    "/etc",
+    "/var/lib/docker",
+}
 _WRITTEN_BY_FIRST_RELEASE = ("MODULE.bazel.lock", ".tf_configure.bazelrc", "tools/python_bin_path.sh")
 
 

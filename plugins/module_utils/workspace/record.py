@@ -50,6 +50,8 @@ class Record:
     since: float = 0  # when a controller last started or resumed the build
     request: str = ""  # the identity of what was asked for: a digest of the fingerprint
     is_same_wheel: bool = False  # as the one that was here before
+    from_nothing: bool = False  # no cache had any of its work
+    earlier_seconds: float = 0  # that unfinished builds before it have worked on the same cache
     format: int = FORMAT
 
     @classmethod
@@ -64,6 +66,7 @@ def describe_build(record: Record) -> dict[str, Any]:
         "started": record.started,
         "finished": record.finished,
         "attempts": [asdict(attempt) for attempt in record.attempts],
+        "from_nothing": record.from_nothing,
         "peak_memory": record.peak_memory,
         "peak_swap": record.peak_swap,
         "heaviest": [{"name": printable(name), "memory": memory} for name, memory in heaviest],

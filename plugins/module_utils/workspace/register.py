@@ -73,7 +73,7 @@ def _existing(builds: Sequence[Store], of_all_users: bool) -> list[Store]:
     by_folder = {}
     for store in builds:
         with suppress(OSError):
-            has_build = store.record.exists() or store.is_running() or store.wheels.exists()
+            has_build = store.is_ours or store.record.exists() or store.wheels.exists()
             if has_build and (of_all_users or store.folder.stat().st_uid == os.getuid()):
                 by_folder[store.folder] = store
     return [by_folder[folder] for folder in sorted(by_folder)]

@@ -9,7 +9,10 @@ argument_specs:
         description: Whether to remove the swapfiles that were added for a build. That needs sudo.
       tf_cleanup_wheel:
         type: bool
-        description: Whether to remove the wheels on the host too, even if they were never fetched.
+        description: Whether to remove the wheels on the host too. One that was never fetched is fetched first.
+      tf_cleanup_force:
+        type: bool
+        description: Whether to give up an unfinished build's work, and a wheel that cannot be fetched.
       tf_cleanup_venv:
         type: bool
         description: Whether to remove the venv too, if the collection made it.

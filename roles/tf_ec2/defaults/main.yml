@@ -4,7 +4,7 @@ tf_ec2_name: "headroom"
 tf_ec2_region: ""
 tf_ec2_type: ""
 tf_ec2_max_hours: 12
-tf_ec2_architecture: "x86_64"
+tf_ec2_architecture: "auto"
 tf_ec2_owner: ""
 tf_ec2_idle_minutes: 15
 tf_ec2_lifetime_hours: 0

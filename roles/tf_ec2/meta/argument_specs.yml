@@ -10,6 +10,8 @@ argument_specs:
         choices:
           - found
           - launched
+          - started
+          - stopped
           - resized
           - terminated
           - finished
@@ -23,26 +25,26 @@ argument_specs:
         description: The AWS region. By default it is that of AWS_REGION or of your profile.
       tf_ec2_type:
         type: str
-        description: The instance type, or auto. Without it, ec2-build.yml takes auto and ec2-launch.yml m7i.large.
+        description: The instance type, or auto. Without it, ec2-build.yml takes auto, and ec2-launch.yml m7i.large or m7g.large.
       tf_ec2_max_hours:
         type: float
         description: auto takes the cheapest type that should finish within so many hours.
       tf_ec2_architecture:
         type: str
         choices:
+          - auto
           - x86_64
           - arm64
-        description: The processor that auto chooses from.
+        description: The processor of the type that is chosen for you. auto is arm64 if the build's flags are for Arm.
       tf_ec2_owner:
         type: str
         description: Whose builder it is. By default that is your login name on the controller.
       tf_ec2_power_off:
         type: bool
-        description: Whether a new instance powers itself off when nothing needs it. By default only that of ec2-build.yml
-          does.
+        description: Whether the builder powers itself off when nothing needs it. It does, until you set this to false.
       tf_ec2_idle_minutes:
         type: float
-        description: How long such an instance waits, with no build and no controller, before it powers off.
+        description: How long the builder waits, with no work on it, before it powers off.
       tf_ec2_lifetime_hours:
         type: float
         description: It powers off after so many hours in any case. 0 derives them from the estimate.
@@ -64,7 +66,7 @@ argument_specs:
         description: The IPv4 addresses or ranges that may reach SSH, such as 203.0.113.7. A launch requires this.
       tf_ec2_public_key:
         type: str
-        description: The file of your public SSH key. By default it is the usual one in ~/.ssh.
+        description: The file of your public SSH key. By default it is that of the key which ssh would use.
       tf_ec2_spot:
         type: bool
         description: Whether to launch a spot instance, which stops and keeps its disk when EC2 interrupts it.
@@ -85,7 +87,7 @@ argument_specs:
         description: The image's login user.
       tf_ec2_force:
         type: bool
-        description: Whether to terminate even if a build or an unfetched wheel would be lost.
+        description: Whether to terminate without looking, whatever would be lost.
       tf_ec2_wait:
         type: int
         description: How many seconds to wait for SSH, and then for cloud-init.

@@ -4,7 +4,7 @@
     name: headroom.tensorflow.tf_host
     tasks_from: settings
 
-- name: Find the builds
+- name: See what would be lost, and bring home what can be
   become: "{{ __tf.become }}"
   headroom.tensorflow.tf_chain:
     step: survey

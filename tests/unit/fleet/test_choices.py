@@ -1,9 +1,12 @@
 """Which package, whether a wheel fits, and what to launch."""
 
+import subprocess
+
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2 import choices
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.catalog import InstanceType
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.keys import choose_key
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.facts import Gpu, Python
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
@@ -109,7 +112,7 @@ def test_only_a_lone_wheel_need_not_be_named(tmp_path):
 @pytest.mark.parametrize("name", INSTANCES)
 @pytest.mark.parametrize("given", [{}, {"recipe": "custom"}, {"disk_needed": "200GiB", "swap": "32GiB"}])
 def test_the_build_accepts_the_volume_that_a_launch_chooses(name, given):
-    (cpus, gib), wishes = INSTANCES[name], choices.parse_wishes(given)
+    (cpus, gib), wishes = INSTANCES[name], choices.read_options(given)
     volume = choices.size_up(InstanceType(name, "x86_64", cpus, gib * GIB, False), wishes).volume_gib
     assert not make_plan(shape(name, free_gib=volume * 0.96 - 5), wishes).blockers
     assert make_plan(shape(name, free_gib=volume * 0.9 - 10), wishes).blockers
@@ -120,3 +123,45 @@ def test_ssh_ranges():
     for bad in ("", "0.0.0.0/0", "203.0.113.7/24", "home", "2001:db8::/32"):
         with pytest.raises(Refusal, match="tf_ec2_ssh_from"):
             choices.parse_ranges([bad])
+
+
+@pytest.mark.parametrize(
+    ("given", "architecture"),
+    [
+        ({}, "x86_64"),
+        ({"tf_cpu_flags": "-mcpu=neoverse-v1"}, "arm64"),
+        ({"tf_build_flags": ["--copt=-march=armv8.2-a"]}, "arm64"),
+        ({"tf_build_flags": ["--config=elinux_aarch64", "--copt=-march=armv8.2-a"]}, "x86_64"),
+    ],
+)
+def test_the_builds_flags_choose_the_architecture(given, architecture):
+    assert choices.choose_architecture("auto", given) == architecture
+
+
+@pytest.fixture
+def keys(tmp_path, monkeypatch):
+    """Two keys, with no agent and no usual key. ssh reads the real home, so its configuration names none."""
+    monkeypatch.delenv("SSH_AUTH_SOCK", raising=False)
+    for name, passphrase in {"plain": "", "locked": "a passphrase"}.items():
+        subprocess.run(["ssh-keygen", "-q", "-t", "ed25519", "-N", passphrase, "-f", tmp_path / name], check=True)
+    return {name: " ".join((tmp_path / f"{name}.pub").read_text().split()[:2]) for name in ("plain", "locked")}
+
+
+def test_the_key_that_is_sent_is_the_one_that_ssh_will_offer(tmp_path, keys):
+    plain, locked = str(tmp_path / "plain"), str(tmp_path / "locked")
+    assert choose_key(None, locked) == (keys["locked"], locked)
+    assert choose_key(f"{plain}.pub", None, "-F /dev/null") == (keys["plain"], plain)
+    assert choose_key(None, None, f"-F /dev/null -i {plain}") == (keys["plain"], "")
+    (tmp_path / "plain.pub").unlink()  # as a .pem file from AWS has none
+    assert choose_key(None, plain).public == keys["plain"]
+
+
+@pytest.mark.parametrize(
+    ("public", "private", "words"),
+    [("locked.pub", "plain", "is not the public half"), ("alone.pub", None, "--private-key"), (None, "open", "chmod")],
+)
+def test_a_key_that_could_not_log_in_is_refused(tmp_path, keys, public, private, words):
+    (tmp_path / "alone.pub").write_text(keys["plain"])
+    (tmp_path / "open").write_text((tmp_path / "plain").read_text())
+    with pytest.raises(Refusal, match=words):
+        choose_key(public and str(tmp_path / public), private and str(tmp_path / private), "-F /dev/null")
