@@ -21,7 +21,11 @@ from ansible_collections.headroom.tensorflow.plugins.plugin_utils import followi
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.action import Action, Result
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.artifacts import artifacts_folder, earlier_work
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.host import Host, code_identity
-from ansible_collections.headroom.tensorflow.plugins.plugin_utils.swapping import provision_swap, together
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils.swapping import (
+    add_build_swap,
+    provision_swap,
+    together,
+)
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.variables import settings_of
 
 _SECONDS_BETWEEN_PIECES_OF_LOG = 2
@@ -87,7 +91,7 @@ class ActionModule(Action):
     def _as_root(self, host: Host) -> Result:
         needs, carried = self._after["needs"], self._after["carried"]
         # Swap comes first, since apt itself can run out of memory.
-        results = [host.module("tf_swapfile", **file) for file in needs.get("swap", ())]
+        results = [add_build_swap(host, **file) for file in needs.get("swap", ())]
         if needs.keys() - {"swap"} and not any(result.get("failed") for result in results):
             results.append(host.call("as_root", needs=needs, workspace=self._after["workspace"]))
         our_swap = [

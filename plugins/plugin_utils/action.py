@@ -12,7 +12,7 @@ from ansible.plugins.action import ActionBase
 from ansible.utils.display import Display
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal, internal_error
-from ansible_collections.headroom.tensorflow.plugins.plugin_utils.spelling import for_the_user
+from ansible_collections.headroom.tensorflow.plugins.module_utils.spelling import for_the_user
 
 Result = dict[str, Any]
 

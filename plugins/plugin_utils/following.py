@@ -11,6 +11,7 @@ from ansible.utils.display import Display
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import format_size
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.action import Result
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.host import Host
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils.swapping import add_build_swap
 
 MOST_RESUMES = 3
 MOST_SWAPFILES = 2
@@ -83,7 +84,7 @@ def follow(host: Host, build: Result, spare_swap_paths: Sequence[str] = (), may_
 
 def _add_swap(host: Host, path: str, size: int) -> bool:
     host.say(f"adding {format_size(size)} of swap at {path}")
-    outcome = host.module("tf_swapfile", path=path, size=f"{size}B", purpose="build")
+    outcome = add_build_swap(host, path=path, size=f"{size}B", purpose="build")
     if outcome.get("failed"):
         host.say(f"no swap was added: {outcome.get('msg')}")
     return not outcome.get("failed")

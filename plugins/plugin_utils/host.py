@@ -13,10 +13,10 @@ from ansible.utils.display import Display
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.schema import Settings
+from ansible_collections.headroom.tensorflow.plugins.module_utils.spelling import for_the_user
 from ansible_collections.headroom.tensorflow.plugins.module_utils.steps.call import seal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.waiting import wait_until
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.action import Result, show
-from ansible_collections.headroom.tensorflow.plugins.plugin_utils.spelling import for_the_user
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.ssh import keep_alive
 
 # A module is also killed when its host shuts down. One that fails more often than this in a row has crashed.

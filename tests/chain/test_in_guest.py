@@ -44,7 +44,8 @@ def test_only_a_builds_swap_is_resized_and_removed(guest):
     }
     build.update(tf_source_repo="/nonexistent", tf_compile_memory="64MiB", tf_build_env={"TOKEN": "journal-canary"})
     for size in ("32MiB", "48MiB"):
-        assert "could not fetch" in guest.playbook("playbooks/small-ec2-build.yml", {**build, "tf_swap": size}).stdout
+        said = guest.playbook("playbooks/small-ec2-build.yml", {**build, "tf_swap": size}).stdout
+        assert "could not fetch" in said, said
         assert swap_lines() == [*users, "/swapfile.4 none swap sw 0 0"]
     journal = guest.run("journalctl --no-pager").stdout
     assert ("tf_chain" in journal, "journal-canary" in journal) == (True, False)

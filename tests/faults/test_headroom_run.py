@@ -6,21 +6,22 @@ from tests.lab import COMPILERS, REPOSITORY, boot, host
 from tests.lab.apt import fetch_upstream_archives
 
 SPDLOG = {"spdlog/bookworm": "620ca6842b5c21014470bd42eb4716024674214fb973b5ffa3aaea33310ad327"}
-CONFIGURE = "cmake -G Ninja -S spdlog-* -B build -DSPDLOG_FMT_EXTERNAL=ON -DSPDLOG_BUILD_EXAMPLE=OFF"
+CONFIGURE = "cmake -G Ninja -S spdlog-* -B build -DSPDLOG_FMT_EXTERNAL=ON"
 
 
 def test_a_build_that_the_kernel_kills_finishes_under_headroom_run(tmp_path):
     (source,) = host.cached("spdlog", lambda folder: fetch_upstream_archives(SPDLOG, folder)).glob("*.orig.tar.*")
     host.run(sys.executable, "-m", "build", "--wheel", "--outdir", tmp_path, cwd=REPOSITORY)
     host.run("tar", "-xf", source, "-C", tmp_path)
-    with boot(memory_mib=400, packages=[*COMPILERS, "cmake", "ninja-build", "libfmt-dev"]) as guest:
+    with boot(memory_mib=576, packages=[*COMPILERS, "cmake", "ninja-build", "libfmt-dev"]) as guest:
+        guest.run("apt-get update -qq; apt-get install -qq vmtouch")
         guest.put(tmp_path, "/home/builder", root=False)
         guest.run(f"python3 -m venv venv; venv/bin/pip install --no-deps *.whl; {CONFIGURE}", root=False)
-        # With nothing left, this kernel may thrash for a long time before it kills.
-        alone = guest.run("timeout 240 ninja -C build", root=False, check=False, timeout=1200)
-        assert alone.returncode != 0
+        # The kernel first evicts and rereads the compiler's own code, for hours. With that locked in RAM, it kills.
+        guest.run("systemd-run vmtouch -l /usr/lib/gcc/*/*/cc1plus /usr/lib/*/lib{c.so.6,gmp*,isl*,mpfr*}; sleep 9")
+        alone = guest.run("timeout 400 ninja -C build", root=False, check=False)
         kills = guest.run("dmesg").stdout.count("Killed process")
-        assert kills, alone.stdout
+        assert (alone.returncode, kills > 0) == (1, True), alone.stdout
 
         said = guest.run("ninja -C build clean; venv/bin/headroom run -- ninja -C build", root=False, timeout=1800)
         print(said.stderr)

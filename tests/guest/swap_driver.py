@@ -55,12 +55,15 @@ def hold_back_signals_to_systemd(permitted):
             kill(pid, number)
         elif not permitted:
             raise PermissionError(errno.EPERM, "injected by the test")
+        else:
+            os.unlink("/run/headroom-swap.reloading")
 
     os.kill = filtered
 
 
-def run(params, check=False, kill_at_step=None, fail_at_step=None, kill_at_call=None, may_signal=True):
-    hold_back_signals_to_systemd(may_signal)
+def run(params, check=False, kill_at_step=None, fail_at_step=None, kill_at_call=None, may_signal=True, reloads=False):
+    if not reloads:
+        hold_back_signals_to_systemd(may_signal)
     if kill_at_step is not None:
         before_step(kill_at_step, die)
     if fail_at_step is not None:

@@ -135,6 +135,7 @@ class TestFilesystems:
         run.assert_converged()
         assert "does not mount the filesystem" in run.warnings
         assert ("dd was used" in run.warnings) == (mkfs == "mkfs.ext2")
+        assert "rolled back" not in run.warnings
         host.run(size="12M", resize=True, persist=False).assert_converged(12, FSTAB)
 
     def test_btrfs_is_refused(self, host):
@@ -326,7 +327,7 @@ class TestFailingTools:
         assert "holes" in run.warnings
 
     def test_dd_goes_on_without_direct_io(self, host):
-        picky = 'case "$*" in *direct*) echo Invalid argument; exit 1; esac; exec /bin/dd "$@"'
+        picky = 'case "$*" in *direct*|*nocache*) echo dd: IO error; exit 1; esac; exec /bin/dd "$@"'
         host.run(setup=f"stand_in dd '{picky}'").assert_converged()
 
     def test_a_killed_swapoff_keeps_the_file_and_the_line(self, host):

@@ -8,6 +8,7 @@ from typing import NoReturn, Sequence
 
 from ..errors import Refusal
 from ..sizes import MIB, TIB, format_size, parse_size
+from ..spelling import for_the_user
 from .run import run
 
 _USAGE_ERROR = 2
@@ -72,5 +73,5 @@ def _memory(text: str) -> int:
 def _diagnose(log: str) -> int:
     from ..triage.diagnose import diagnose, render  # `run` should not pay for the rules.
 
-    print(render(diagnose(log)))
+    print(for_the_user(render(diagnose(log))))
     return 0

@@ -62,6 +62,8 @@ def _obstacle(facts: Facts, options: PlanOptions) -> str | None:
         return "tf_swap is never"
     if options.slurm:
         return "the build runs on another node"
+    if "microsoft" in facts.kernel.lower():
+        return "WSL's swap is set in Windows, in .wslconfig"
     if facts.container:
         return "swap belongs to the container's host"
     if not options.root:

@@ -17,6 +17,7 @@ from ..commands import run
 from ..ec2.power_off import read_clock
 from ..ec2.timers import PowerOff, change_timers, is_instance
 from ..host.facts import swap_path_choices
+from ..swap.sharing import share_on_host
 from ..venv.environment import Venv
 from ..workspace.earlier import is_from_first_release
 from ..workspace.register import all_builds, registered_builds
@@ -81,6 +82,13 @@ def power_off(call: Call) -> Result:
     return {"changed": True}
 
 
+def share_swap(call: Call) -> Result:
+    settings = call.settings
+    zram_size = settings.swapfile_zram_size if settings.swapfile_zram else None
+    skip = settings.swapfile_if_other_swap == "skip"
+    return {"sizes": share_on_host(call.options["files"], zram_size, settings.swapfile_up_to_total, skip)}
+
+
 def clean(call: Call) -> Result:
     settings, store = call.settings, call.store
     is_old, venv = is_from_first_release(store), Venv(settings.venv_dir)
@@ -118,4 +126,4 @@ def clean_as_root(call: Call) -> Result:
     return {"changed": needs["unit"] or needs["loader_list"], "swapfiles": swapfiles, "kept": kept}
 
 
-STEPS = (find, status, cancel, resume, log, survey, power_off, clean, clean_as_root)
+STEPS = (find, status, cancel, resume, log, survey, power_off, share_swap, clean, clean_as_root)

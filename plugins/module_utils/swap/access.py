@@ -11,6 +11,7 @@ from ..errors import Refusal
 from ..locking import locked
 from ..system.container import detect_container
 from ..system.text import read_text
+from .managers import is_wsl
 
 _LOCK = "/run/headroom-swap.lock"
 _CAP_SYS_ADMIN = 1 << 21
@@ -30,6 +31,12 @@ def reason_to_skip(if_unsupported: str | None) -> Refusal | None:
 
 
 def require_control_of_swap() -> None:
+    if is_wsl():
+        raise Refusal(
+            "container",
+            "This is WSL, whose swap is set in Windows. Put swap=8GB, or the size that you want, under [wsl2] in "
+            "%UserProfile%\\.wslconfig, and run `wsl --shutdown`.",
+        )
     container = detect_container()
     if container:
         raise Refusal(

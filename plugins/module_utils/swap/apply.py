@@ -11,10 +11,12 @@ from typing import Callable, Sequence
 
 from ..errors import Refusal
 from ..system.durable import remove_file, replace_file, sync_file, sync_folder
-from .commands import ToolFailed, find_program, run
+from ..waiting import wait_until
+from .commands import ToolFailed, attempt, find_program, run
 from .fstab import FSTAB, edit_fstab
 from .header import ADOPTION_ATTRIBUTE, PURPOSE_ATTRIBUTE, read_header
-from .observe import RELOAD_MARKER, Host, active_area, previous_path, read_fstab
+from .label import set_label
+from .observe import RELOAD_MARKER, RELOADING_MARKER, Host, active_area, previous_path, read_fstab
 from .request import Request
 from .room import read_room
 from .steps import Action, Plan, Step, StepFailed
@@ -34,12 +36,21 @@ _PROGRAMS = {
     Action.WRITE_FSTAB: ("findmnt",),
 }
 _FSTAB_ATTEMPTS = 3
+_RELOAD_SECONDS = 300
 
 
 def require_tools(plan: Plan) -> None:
     for step in plan.steps:
         for program in _PROGRAMS.get(step.action, ()):
             find_program(program)
+
+
+def wait_for_reload() -> None:
+    """systemd takes the signal before any later question, and answers none while it reloads."""
+    if os.path.exists(RELOADING_MARKER):
+        if not wait_until(lambda: attempt("systemctl", "show", "--property=Version").returncode == 0, _RELOAD_SECONDS):
+            raise Refusal("busy", "systemd has not finished its reload. Run again when `systemctl` answers.")
+        os.unlink(RELOADING_MARKER)
 
 
 class Applier:
@@ -169,7 +180,8 @@ class Applier:
     def _reload_systemd(self, step: Step) -> None:
         sync_folder(os.path.dirname(os.path.realpath(FSTAB)))  # A killed run may not have got this far.
         try:
-            # systemd(1): a daemon-reload that we need not wait for. It takes seconds on a small host.
+            # systemd(1): a daemon-reload. It takes seconds on a small host, so only the next change waits for it.
+            Path(RELOADING_MARKER).touch()
             os.kill(1, signal.SIGHUP)
         except PermissionError as failure:
             self.warnings.append(f"systemd will not know of the new {FSTAB} until it reloads or boots: {failure}")
@@ -199,6 +211,7 @@ def _set_access(path: str, owner: int, mode: int) -> None:
     with open(os.open(path, os.O_RDONLY | os.O_NOFOLLOW), "rb") as file:
         os.fchown(file.fileno(), owner, -1)
         os.fchmod(file.fileno(), mode)
+        set_label(file.fileno())
         os.fsync(file.fileno())
 
 

@@ -9,6 +9,7 @@ from ..sizes import MIB, format_size
 from ..system.swaps import SwapArea
 from .folder import SUPPORTED_FILESYSTEMS, Folder
 from .fstab import FSTAB, parse_fstab
+from .managers import Manager
 from .observe import Found, Host
 from .options import dropped_options
 from .request import Request
@@ -63,6 +64,16 @@ def require_swap_can_live_in(folder: Folder) -> None:
         )
 
 
+def require_no_objection(path: str, managers: Sequence[Manager]) -> None:
+    for manager in managers:
+        if manager.reason:
+            raise Refusal(manager.reason, manager.objection.format(path=path))
+
+
+def off_after_boot(obstacle: str, alternative: str = "") -> Refusal:
+    return Refusal("off_after_boot", f"The swap would be off after the next boot, because {obstacle}{alternative}.")
+
+
 def require_writable(folder: Folder) -> None:
     if not folder.writable:
         raise Refusal("read_only", f"{folder.path} is read-only or immutable. Make it writable and run again.")
@@ -77,12 +88,13 @@ def require_space(folder: Folder, needed: int, min_free: int) -> None:
         )
 
 
-def require_ours(file: Found, adopt: bool) -> None:
+def require_ours(file: Found, adopt: bool, managers: Sequence[Manager]) -> None:
     if not (file.ours or (adopt and file.header)):
         advice = "Take it over with `adopt: true`" if file.header else "Inspect it"
+        owner = "".join(f" It belongs to {manager.name}." for manager in managers if manager.reason != "kubelet")
         raise Refusal(
             "foreign_path",
-            f"{file.path} is a {file.kind} that tf_swapfile did not make. {advice}, or choose another `path`.",
+            f"{file.path} is a {file.kind} that tf_swapfile did not make.{owner} {advice}, or choose another `path`.",
         )
     if file.header and file.header.holds_hibernation_image:
         raise Refusal(
@@ -136,7 +148,10 @@ def find_warnings(request: Request, host: Host, new_fstab: str) -> Iterator[str]
 def _about_the_place(request: Request, host: Host) -> Iterator[str]:
     folder = host.folder
     if request.present and folder.instance_store:
-        yield f"{folder.path} is on instance store, which is erased when the instance stops. Run again after a start."
+        yield (
+            f"{folder.path} is on EC2's instance store or Azure's resource disk, which is erased when the machine "
+            "stops. Run again after a start, or choose another `path`."
+        )
     if request.present and host.cgroup_forbids_swap:
         yield "This session's cgroup has a swap limit of 0 (MemorySwapMax), so what runs in it will not use the swap."
     if request.fstab_line and folder.needs_network:
@@ -152,7 +167,7 @@ def _about_other_swap(request: Request, host: Host) -> Iterator[str]:
     for line in parse_fstab(host.fstab.content):
         if line.swaps_to(host.fstab.sources) and "comment=cloudconfig" in line.options:
             yield f"cloud-init wrote the line for {request.path}. Take `swap` out of its settings, or it may again."
-    for manager in host.managers:
+    for manager in filter(None, [*(each.name for each in host.managers if not each.reason), host.unit_file]):
         yield f"{manager} also manages {request.path}, and may undo this at the next boot. Disable or remove it."
     strangers = [area for area in host.other_areas if area.path not in host.our_other_files]
     if strangers and request.present and not host.file and request.purpose != "build" and request.total is None:

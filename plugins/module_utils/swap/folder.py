@@ -12,10 +12,12 @@ from ..system.durable import open_folder
 from ..system.mounts import Mount, is_within, mount_holding, read_mounts
 from ..system.text import read_text
 from .fstab import Line
+from .managers import waagent_folder
 
 SUPPORTED_FILESYSTEMS = ("ext2", "ext3", "ext4", "xfs")
 
-_INSTANCE_STORE_MODEL = "Amazon EC2 NVMe Instance Storage"
+_ERASED_MODELS = ("Amazon EC2 NVMe Instance Storage", "Microsoft NVMe Direct Disk")
+_AZURES_RESOURCE_DISK = ("/dev/disk/azure/resource", "/dev/disk/cloud/azure_resource")
 _FS_ENCRYPT_FL = 0x800
 
 
@@ -50,7 +52,8 @@ def observe_folder(path: str, fstab: Sequence[Line]) -> Folder:
         encrypted=mount.fstype == "ext4" and _is_encrypted(path),
         mounted_at_boot=mount.mount_point == "/" or (line is not None and "noauto" not in line.options),
         needs_network=any("_netdev" in entry.options for entry in above.values()),
-        instance_store=is_instance_store(Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}")),
+        instance_store=is_instance_store(Path(f"/sys/dev/block/{os.major(device)}:{os.minor(device)}"))
+        or (mount.mount_point != "/" and _is_marked_by_azure(mount.mount_point)),
     )
 
 
@@ -58,7 +61,14 @@ def is_instance_store(device: Path) -> bool:
     """Follow a block device's folder in sysfs through partitions, LVM and RAID down to its disks."""
     disk = device.resolve().parent if (device / "partition").exists() else device
     model = read_text(disk / "device/model").strip()
-    return model == _INSTANCE_STORE_MODEL or any(is_instance_store(part) for part in disk.glob("slaves/*"))
+    is_azures = any(os.path.basename(os.path.realpath(link)) == disk.resolve().name for link in _AZURES_RESOURCE_DISK)
+    return (
+        model.startswith(_ERASED_MODELS) or is_azures or any(is_instance_store(part) for part in disk.glob("slaves/*"))
+    )
+
+
+def _is_marked_by_azure(mount_point: str) -> bool:
+    return mount_point == waagent_folder() or os.path.exists(f"{mount_point}/DATALOSS_WARNING_README.txt")
 
 
 def _entries_above(path: str, fstab: Sequence[Line], mounts: Sequence[Mount]) -> dict[str, Line]:

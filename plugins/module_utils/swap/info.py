@@ -7,12 +7,14 @@ from typing import Any, Sequence
 
 from ..system.swaps import SwapArea, read_swaps
 from ..system.text import read_text
+from .boot import boot_obstacle
 from .fstab import Line, parse_fstab
 from .header import Header, read_header
 from .identity import names_file
-from .managers import managing_program, swap_unit, unit_name
+from .managers import managing_program
 from .observe import read_fstab
 from .tuning import SWAPPINESS, ZRAM_CONFIG, ZSWAP
+from .units import unit_file, unit_name
 
 _TAG_FOLDERS = {"UUID": "by-uuid", "LABEL": "by-label", "PARTUUID": "by-partuuid", "PARTLABEL": "by-partlabel"}
 
@@ -59,11 +61,11 @@ def _names_area(source: str, area: SwapArea, header: Header | None) -> bool:
 
 def _persisted_by(area: SwapArea, own_lines: Sequence[Line]) -> str | None:
     name = unit_name(area.path)
+    if boot_obstacle(None if area.in_memory else area.path):
+        return None
     if area.in_memory and os.path.exists(f"/run/systemd/generator/{name}") and not own_lines:
         return "zram-generator"
-    unit = swap_unit(area.path)
-    if unit and os.path.realpath(unit) == os.devnull:  # Masked.
-        return None
+    unit = unit_file(name)
     if any("noauto" not in line.options for line in own_lines):
         return "fstab"
     targets = ("swap.target", "multi-user.target")

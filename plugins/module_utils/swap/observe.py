@@ -14,15 +14,21 @@ from ..system.meminfo import read_meminfo
 from ..system.mounts import Mount, read_mounts
 from ..system.swaps import SwapArea, read_swaps
 from ..system.text import read_text
+from .boot import boot_obstacle
 from .folder import Folder, observe_folder
 from .fstab import FSTAB, Line, parse_fstab
 from .header import Header, is_ours, read_header
 from .identity import hiding_mount, names_file, same_file
-from .managers import managing_program, swap_unit
+from .label import has_label
+from .managers import Manager, managers_of
 from .room import Room, read_room
+from .units import unit_file, unit_name
 
 # There from just before fstab is replaced until systemd has been told, so that the next run can finish a killed one.
 RELOAD_MARKER = "/run/headroom-swap.reload"
+
+# There from when systemd has been told until it is known to have finished.
+RELOADING_MARKER = "/run/headroom-swap.reloading"
 
 _LARGEST_FSTAB = MIB
 _KINDS = {
@@ -72,7 +78,9 @@ class Host(NamedTuple):
     systemd: bool = True
     cgroup_forbids_swap: bool = False
     hidden_by: Mount | None = None  # a mount over the active file that was at this path
-    managers: tuple[str, ...] = ()  # others that claim the path
+    managers: tuple[Manager, ...] = ()  # others that claim the path
+    unit_file: str | None = None  # systemd prefers it to the unit that it generates from fstab
+    boot_obstacle: str | None = None
     users: tuple[str, ...] = ()  # the devices that the file backs
     our_other_files: frozenset[str] = frozenset()  # that are active
 
@@ -127,7 +135,9 @@ def observe_quickly(path: str, page_size: int) -> Host:
         systemd=os.path.isdir("/run/systemd/system"),
         cgroup_forbids_swap=read_cgroup_limits().swap == 0,
         hidden_by=hiding_mount(path, header, areas),
-        managers=tuple(filter(None, (managing_program(path), swap_unit(path)))),
+        managers=tuple(managers_of(path)),
+        unit_file=unit_file(unit_name(path)),
+        boot_obstacle=boot_obstacle(path),
     )
 
 
@@ -154,7 +164,7 @@ def _find(path: str) -> Found | None:
         kind=_KINDS.get(stat.S_IFMT(status.st_mode), regular),
         length=status.st_size,
         allocated=status.st_blocks * 512,
-        private=status.st_uid == 0 and stat.S_IMODE(status.st_mode) == 0o600,
+        private=status.st_uid == 0 and stat.S_IMODE(status.st_mode) == 0o600 and has_label(path),
         header=header,
         area=active_area(path),
     )

@@ -24,10 +24,13 @@ def make_plan(request: Request, host: Host) -> Plan:
     checks.require_mounted(host.folder)
     if request.present:
         checks.require_swap_can_live_in(host.folder)
+        checks.require_no_objection(request.path, host.managers)
+    if request.fstab_line and host.boot_obstacle:
+        raise checks.off_after_boot(host.boot_obstacle, ", or set `persist: false` for swap that lasts until then")
     if request.present or host.file:
         checks.require_no_users(request.path, host)
     if host.file:
-        checks.require_ours(host.file, request.adopt)
+        checks.require_ours(host.file, request.adopt, host.managers)
     request = _within_total(request, host)
 
     fstab = edit_fstab(host.fstab.content, host.fstab.sources, request.fstab_line)

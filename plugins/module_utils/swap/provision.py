@@ -54,11 +54,18 @@ def _if_settled(request: Request, page_size: int) -> Result | None:
     """Most runs have nothing to do, and a quick look shows that."""
     with suppress(Refusal):  # A closer look may find a better reason.
         host = observe_quickly(request.path, page_size)
-        request = with_kept_options(request, host)
+        request = _for_this_host(request, host)
         planned = _describe(request, host, make_plan(request, host))
         if not planned.changed:
             return planned
     return None
+
+
+def _for_this_host(request: Request, host: Host) -> Request:
+    """A build needs its swap only now, and turns it on again when it is resumed."""
+    if request.purpose == "build" and host.boot_obstacle:
+        request = request._replace(persist=False)
+    return with_kept_options(request, host)
 
 
 def _describe(request: Request, host: Host, plan: Plan) -> Result:
@@ -76,16 +83,17 @@ def _describe(request: Request, host: Host, plan: Plan) -> Result:
 
 
 def _converge(request: Request, page_size: int, dry_run: bool) -> Result:
+    # Imported late: Ansible's hosts compile every import on every run, and most runs have nothing to apply.
+    from .apply import Applier, require_tools, wait_for_reload
+
+    if not dry_run:
+        wait_for_reload()
     host = observe(request.path, page_size)
-    request = with_kept_options(request, host)
+    request = _for_this_host(request, host)
     plan = make_plan(request, host)
     planned = _describe(request, host, plan)
     if not planned.changed:
         return planned
-
-    # Imported late: Ansible's hosts compile every import on every run, and most runs have nothing to apply.
-    from .apply import Applier, require_tools
-
     require_tools(plan)
     if dry_run:
         return planned
@@ -97,7 +105,8 @@ def _converge(request: Request, page_size: int, dry_run: bool) -> Result:
         if not (fallocated and failure.reason in ("fill_failed", "swapon_failed")):
             raise
         result = _converge(request._replace(method="dd"), page_size, dry_run)
-        return result._replace(warnings=[f"dd was used, as fallocate would not do: {failure}", *result.warnings])
+        warning = f"dd was used, as fallocate would not do here: {failure.__cause__}"
+        return result._replace(warnings=[warning, *result.warnings])
     done = [str(step) for step in applier.done]
     return planned._replace(changed=bool(done), actions=done, warnings=planned.warnings + applier.warnings)
 

@@ -9,18 +9,23 @@ from contextlib import suppress
 from ..system.durable import open_folder
 from .commands import ToolFailed, run
 from .header import LABEL, PURPOSE_ATTRIBUTE
+from .label import set_label
+
+# The first two keep the zeros out of the page cache, which a small host needs for better things. Some filesystems
+# have no direct I/O, and the Rust coreutils' dd may take neither.
+_WAYS_TO_WRITE = ("oflag=direct", "oflag=dsync,nocache", "oflag=dsync")
 
 
 class UnnamedFile:
     def __init__(self, folder: str) -> None:
         self._file = open(os.open(folder, os.O_TMPFILE | os.O_RDWR, 0o600), "r+b")  # noqa: SIM115
         os.set_inheritable(self._file.fileno(), True)
+        set_label(self._file.fileno())
         self._handle = f"/proc/self/fd/{self._file.fileno()}"
 
     def fill(self, size: int, method: str) -> None:
         if method == "fallocate":
-            run("fallocate", "--length", str(size), self._handle)
-            return
+            return run("fallocate", "--length", str(size), self._handle)
         # Ubuntu 26.04's dd may ignore oflag=direct. It has GNU's under another name.
         program = "gnudd" if shutil.which("gnudd") else "dd"
         dd = (
@@ -32,13 +37,10 @@ class UnnamedFile:
             "iflag=count_bytes",
             "conv=notrunc",
         )
-        # Either way the zeros stay out of the page cache, which a small host needs for better things.
-        try:
-            run(*dd, "oflag=direct")
-        except ToolFailed as failure:
-            if "Invalid" not in str(failure):  # EINVAL: no direct I/O here
-                raise
-            run(*dd, "oflag=dsync,nocache")
+        for way in _WAYS_TO_WRITE[:-1]:
+            with suppress(ToolFailed):
+                return run(*dd, way)
+        return run(*dd, _WAYS_TO_WRITE[-1])
 
     def format(self, purpose: str | None = None) -> None:
         os.fchmod(self._file.fileno(), 0o600)  # A umask or a default ACL may have taken bits away.
