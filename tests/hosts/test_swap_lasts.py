@@ -61,7 +61,7 @@ def test_so_is_a_kernel_command_line_that_says_so(host, monkeypatch, option):
     host.guest.power_cut()
     host.run().assert_refused("off_after_boot", option)
     host.run(persist=False)
-    host.guest.run(f"{append(LINE.strip())}; sync")
+    host.guest.run(f"{append(LINE.strip())}sync")
     host.guest.power_cut()
     assert PATH not in host.guest.run("cat /proc/swaps").stdout
     monkeypatch.undo()

@@ -80,12 +80,17 @@ class Watch:
                 self._sample(step, self._look(), log)
             finally:
                 self._governor.save()
-            account = self._governor.account
-            output.write(
-                b"".join(os.fsencode(f"headroom: Started again to free memory: {name}\n") for name in account.redone)
-            )
-            account.redone.clear()
+            output.write(os.fsencode(self._what_the_governor_did()))
         return process.returncode
+
+    def _what_the_governor_did(self) -> str:
+        account = self._governor.account
+        lines = [f"Started again to free memory: {name}" for name in account.redone]
+        lines += [
+            f"Something else ended the compile of {name} while it was held." for name in account.killed_while_held
+        ]
+        account.redone, account.killed_while_held = [], []
+        return "".join(f"headroom: {line}\n" for line in lines)
 
     def _watch(self, process: subprocess.Popen[bytes], step: str, log: Path, timeout: float) -> None:
         deadline = time.monotonic() + timeout
