@@ -27,7 +27,9 @@ options:
 
 RETURN = r"""
 _value:
-  description: C(summary), the text to show without asking the host, and C(output), the text to triage there, if any.
+  description:
+    - C(summary) is the text to show without asking the host, and C(lead) the lines that come before any diagnosis.
+    - C(output) is the text to triage on the host, if any.
   type: dict
 """
 
@@ -38,7 +40,7 @@ _MAX_STREAM = 32 * 1024
 
 def failure(result: Mapping[str, Any], task: Mapping[str, Any]) -> dict[str, str]:
     if task.get("no_log") or result.get("_ansible_no_log"):
-        return {"summary": "The task's output is hidden by no_log.", "output": ""}
+        return {"summary": "The task's output is hidden by no_log.", "output": "", "lead": ""}
     # A package module's `results` holds strings, and a loop's holds results.
     items = [item for item in result.get("results") or () if isinstance(item, Mapping) and item.get("failed")]
     told = [_read(item, task) for item in items or [result]]
@@ -46,6 +48,7 @@ def failure(result: Mapping[str, Any], task: Mapping[str, Any]) -> dict[str, str
     return {
         "summary": "\n".join(each["summary"] for each in told),
         "output": told[0]["output"] if len(told) == 1 else "",
+        "lead": "".join(f"{redact(str(each['msg']))}\n" for each in items or [result] if _is_ours_with_output(each)),
     }
 
 
@@ -59,6 +62,11 @@ def _read(result: Mapping[str, Any], task: Mapping[str, Any]) -> dict[str, str]:
 
     output = _output(result)
     return {"summary": render(diagnose_output(output, journal=False)), "output": output}
+
+
+def _is_ours_with_output(result: Mapping[str, Any]) -> bool:
+    """Our message says which step failed, and the diagnosis of the program's output follows it."""
+    return bool(result.get("reason") and result.get("msg") and result.get("stderr") and not result.get("summary"))
 
 
 def _is_refusal(result: Mapping[str, Any], task: Mapping[str, Any]) -> bool:

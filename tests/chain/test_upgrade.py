@@ -9,8 +9,11 @@ from tests.local.controller import OMITTED
 from tests.released import FIRST_RELEASE, SECOND_RELEASE
 
 pytestmark = pytest.mark.usefixtures("no_other_earlier_build")
-# It runs long enough for Bazel to note it on disk before the next action.
-STAMP = 'genrule(name = "made", outs = ["made.txt"], cmd = "sleep 4; date +%N >$@")'
+# Bazel notes an action on disk when a later one ends, some seconds after it.
+STAMP = """
+genrule(name = "stamp", outs = ["stamp.out"], cmd = "date +%N >$@")
+genrule(name = "made", srcs = ["stamp.out"], outs = ["made.txt"], cmd = "sleep 4; cp $< $@")
+"""
 
 
 def unpack(release, folder):

@@ -1,5 +1,6 @@
 """`headroom run` under each build tool. Every build has two files that do not fit in the limit together."""
 
+import shutil
 import subprocess
 import sys
 
@@ -47,7 +48,7 @@ def test_cargo(folder):
         write_files(folder / name, {"Cargo.toml": CRATE.format(name), "src/lib.rs": source})
     write_files(folder, {"Cargo.toml": '[workspace]\nmembers = ["a", "b"]\n'})
     alone = governed(folder, "cargo", "build", "--offline", "-j1", "--target-dir=alone")[1]
-    (folder.parent / "build.cache").rename(folder.parent / "forgotten")
+    shutil.rmtree(f"{folder}.cache", ignore_errors=True)
     said, peak, held = governed(folder, "cargo", "build", "--offline", "-j2", memory=alone * 3 // 2)
     assert (peak <= alone * 3 // 2, held, "crate a" in said) == (True, {"rustc"}, True), said
     assert (folder / "target/debug/liba.rlib").exists()
@@ -59,7 +60,7 @@ def test_nvcc(folder):
     write_files(folder, {"a.cu": kernels, "b.cu": kernels, "Makefile": f"%.cubin: %.cu\n\t{nvcc} -cubin $<\n"})
     alone = governed(folder, "make", "a.cubin")[1]
     expected = (folder / "a.cubin").read_bytes()
-    (folder.parent / "build.cache").rename(folder.parent / "forgotten")
+    shutil.rmtree(f"{folder}.cache", ignore_errors=True)
     said, peak, held = governed(folder, "make", "-B", "-j2", "a.cubin", "b.cubin", memory=alone * 3 // 2)
     assert (peak <= alone * 3 // 2, "cicc" in held, "nvcc" in held) == (True, True, False), said
     assert (folder / "a.cubin").read_bytes() == expected

@@ -74,7 +74,7 @@ def test_a_compile_that_is_ended_is_done_again_and_the_build_tool_never_learns(t
         file.write(CONFUSING_RC)
     make = "make -j2 part_001.o part_002.o && python3 make_wheel.py parts-1.0-py3-none-any.whl __init__.py"
     options = {
-        "by make": {"targets": [], "package": ["sh", "-c", make], "wheel_glob": "*.whl", "memory_limit": "900MiB"},
+        "by make": {"targets": [], "package": ["sh", "-c", make], "wheel_glob": "*.whl", "memory_limit": "800MiB"},
         "local": {},
         "sandboxed": {"flags": ["--spawn_strategy=sandboxed"]},
         "by a script": {"targets": [], "package": ["bazel", "build", "//:wheel"]},
@@ -84,7 +84,7 @@ def test_a_compile_that_is_ended_is_done_again_and_the_build_tool_never_learns(t
         assert built["status"] == "succeeded", built
         assert re.search(r"Started again to free memory: part_00[12]\.cc", log_of(build)), log_of(build)
         assert "ERROR" not in log_of(build)
-        assert build.record()["peak_memory"] <= 950 * 2**20
+        assert build.record()["peak_memory"] <= (800 if how == "by make" else 950) * 2**20
         assert json.loads((build.state / "peaks.json").read_text())["peaks"].keys() == {"part_001.cc", "part_002.cc"}
 
 

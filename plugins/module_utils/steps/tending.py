@@ -84,7 +84,7 @@ def power_off(call: Call) -> Result:
 
 def share_swap(call: Call) -> Result:
     settings = call.settings
-    zram_size = settings.swapfile_zram_size if settings.swapfile_zram else None
+    zram_size = (settings.swapfile_zram_size or "auto") if settings.swapfile_zram else None
     skip = settings.swapfile_if_other_swap == "skip"
     return {"sizes": share_on_host(call.options["files"], zram_size, settings.swapfile_up_to_total, skip)}
 

@@ -14,7 +14,7 @@
 
 - name: Show the diagnosis
   headroom.tensorflow.tf_print:
-    text: "{{ tf_diagnosis.summary | default(__tf_diagnose_failure.summary) }}"
+    text: "{{ __tf_diagnose_failure.lead }}{{ tf_diagnosis.summary | default(__tf_diagnose_failure.summary) }}"
 
 - name: Stop this host
   ansible.builtin.fail:

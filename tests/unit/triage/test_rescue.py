@@ -53,7 +53,7 @@ def test_diagnose_names_a_log_that_is_not_there() -> None:
     ],
 )
 def test_what_needs_no_triage_is_shown_as_it_is(result: dict[str, Any], task: dict[str, Any], summary: str) -> None:
-    assert failure(result, task) == {"summary": summary, "output": ""}
+    assert failure(result, task) == {"summary": summary, "output": "", "lead": ""}
 
 
 @pytest.mark.parametrize(
