@@ -41,7 +41,7 @@ def run(guests, folder):
 @pytest.fixture(scope="module")
 def build(folder, cache):
     recipe, light = write_workspace(folder / "sample"), {"tf_apt_packages": [], "tf_compile_memory": "256MiB"}
-    return {**recipe, **bazel_tool().variables, **cache.variables("10.0.2.2"), **light}
+    return {**recipe, **bazel_tool().variables, **cache.variables("10.0.2.2"), **light, "tf_allow_cleartext": True}
 
 
 @pytest.fixture(scope="module")

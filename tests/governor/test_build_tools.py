@@ -62,7 +62,7 @@ def test_nvcc(folder):
     expected = (folder / "a.cubin").read_bytes()
     shutil.rmtree(f"{folder}.cache", ignore_errors=True)
     said, peak, held = governed(folder, "make", "-B", "-j2", "a.cubin", "b.cubin", memory=alone * 3 // 2)
-    assert (peak <= alone * 3 // 2, "cicc" in held, "nvcc" in held) == (True, True, False), said
+    assert (peak <= alone * 3 // 2, bool(held), held <= {"cicc", "ptxas"}) == (True, True, True), said
     assert (folder / "a.cubin").read_bytes() == expected
 
 

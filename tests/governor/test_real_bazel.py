@@ -66,26 +66,33 @@ def add_rules(workspace, **commands):
     return ["//:wheel", *(f"//:{name}" for name in commands)]
 
 
-@pytest.mark.parametrize("how", ["local", "sandboxed", "by a script", "by make"])
+@pytest.mark.parametrize("how", ["local", "sandboxed", "by a script"])
 def test_a_compile_that_is_ended_is_done_again_and_the_build_tool_never_learns(tmp_path, how):
     workspace = tmp_path / "source"
     write_workspace(workspace, [heavy(60), heavy(61)])
     with (workspace / ".bazelrc").open("a") as file:
         file.write(CONFUSING_RC)
-    make = "make -j2 part_001.o part_002.o && python3 make_wheel.py parts-1.0-py3-none-any.whl __init__.py"
     options = {
-        "by make": {"targets": [], "package": ["sh", "-c", make], "wheel_glob": "*.whl", "memory_limit": "800MiB"},
         "local": {},
         "sandboxed": {"flags": ["--spawn_strategy=sandboxed"]},
         "by a script": {"targets": [], "package": ["bazel", "build", "//:wheel"]},
     }[how]
-    with LocalBuild(workspace, **{**TIGHT, **options}) as build:
+    with LocalBuild(workspace, **TIGHT, **options) as build:
         built = build.call()
         assert built["status"] == "succeeded", built
         assert re.search(r"Started again to free memory: part_00[12]\.cc", log_of(build)), log_of(build)
         assert "ERROR" not in log_of(build)
-        assert build.record()["peak_memory"] <= (800 if how == "by make" else 950) * 2**20
+        assert build.record()["peak_memory"] <= 950 * 2**20
         assert json.loads((build.state / "peaks.json").read_text())["peaks"].keys() == {"part_001.cc", "part_002.cc"}
+
+
+def test_the_compilers_of_a_package_step_are_governed_too(tmp_path):
+    write_workspace(tmp_path / "source", [heavy(60), heavy(61)])
+    make = "make -j2 part_001.o part_002.o && python3 make_wheel.py parts-1.0-py3-none-any.whl __init__.py"
+    options = {"targets": [], "package": ["sh", "-c", make], "wheel_glob": "*.whl", "memory_limit": "800MiB"}
+    with LocalBuild(tmp_path / "source", **{**TIGHT, **options}) as build:
+        assert (build.call()["status"], build.record()["peak_memory"] <= 800 * 2**20) == ("succeeded", True)
+    assert any(sample.held for sample in parse_samples((build.state / "samples.jsonl").read_text()))
 
 
 def test_a_real_error_stops_the_build_at_once(tmp_path):

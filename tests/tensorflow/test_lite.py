@@ -109,8 +109,8 @@ def test_the_real_configure_ran_and_there_was_one_build(built):
     assert "CLANG_COMPILER_PATH" in built.shell(f"cat {built.work}/source.tree/.tf_configure.bazelrc")
     log = built.shell(f"cat {built.work}/source.build/attempt-*.log")
     assert "Starting local Bazel server" not in log  # Only our own first call, which is not logged, starts one.
-    # The analysis that comes first ends with the same words, and no actions.
-    assert len(re.findall(r"Build completed successfully, [1-9]", log)) == 1
+    # The analysis that comes first ends with the same words, and no actions. Bazel 6 repeats the line.
+    assert len(set(re.findall(r"Build completed successfully, [1-9]\d*", log))) == 1
     assert "source.build/bazel" in built.shell(f"readlink {built.work}/source.tree/bazel-out")
 
 
