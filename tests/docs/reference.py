@@ -124,7 +124,7 @@ def role_files(folder):
     )
     yield folder / "meta/argument_specs.yml", mark.format("the options") + specs
     if defaults := {name: each.default for name, each in declared_by(folder).items() if each.default is not None}:
-        text = "".join(f"{name}: {json.dumps(value)}\n" for name, value in defaults.items())
+        text = yaml.dump(defaults, Dumper=IndentedLists, sort_keys=False, width=120)
         yield folder / "defaults/main.yml", mark.format("this file") + text
 
 

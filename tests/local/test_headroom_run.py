@@ -20,9 +20,9 @@ MAKE = ["make", "-j2", "a.o", "b.o"]
 
 @pytest.fixture
 def folder(tmp_path):
-    """Two files, of which only one at a time fits in 380 MiB."""
+    """Two files, of which only one at a time fits in 470 MiB."""
     host.require({"gcc": "gcc", "make": "make"})
-    write_files(tmp_path / "build", {"a.c": table(210), "b.c": table(211, warns=True)})
+    write_files(tmp_path / "build", {"a.c": table(260), "b.c": table(261, warns=True)})
     return tmp_path / "build"
 
 
@@ -31,12 +31,12 @@ def headroom(*arguments, **options):
 
 
 def test_a_compile_is_started_again_in_its_place_and_the_next_run_knows_better(folder):
-    said, peak, held = governed(folder, *MAKE, memory=380)
+    said, peak, held = governed(folder, *MAKE, memory=470)
     assert re.search(r"[ab]\.c.* started again", said), said
-    assert (peak <= 380, held, said.count("cc  ")) == (True, {"cc1"}, 2), said
-    assert re.search(r"The peak was \d+ MiB, under a limit of 380 MiB.*\n.*\n.*Heaviest: [ab]\.c \(2\d\d MiB\)", said)
+    assert (peak <= 470, held, said.count("cc  ")) == (True, {"cc1"}, 2), said
+    assert re.search(r"The peak was \d+ MiB, under a limit of 470 MiB.*\n.*\n.*Heaviest: [ab]\.c \(2\d\d MiB\)", said)
     objects = [(folder / name).read_bytes() for name in MAKE[2:]]
-    assert "none was redone" in governed(folder, *MAKE, "-B", memory=380)[0]
+    assert "none was redone" in governed(folder, *MAKE, "-B", memory=470)[0]
     subprocess.run(["make", "-B", *MAKE[2:]], cwd=folder, check=True, capture_output=True)
     assert [(folder / name).read_bytes() for name in MAKE[2:]] == objects
 
@@ -47,7 +47,7 @@ def test_a_file_that_cannot_fit_is_named_with_the_swap_that_would_do(folder):
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGTERM])
 def test_nothing_stays_stopped_when_headroom_is_killed(folder, number):
-    process = start(folder, *MAKE, memory=380)
+    process = start(folder, *MAKE, memory=470)
     wait_until(lambda: stopped(process), seconds=60, pause=0.02)
     members = family(process)
     process.send_signal(number)
@@ -61,13 +61,13 @@ def test_the_terminal_and_ctrl_c_pass_through(folder):
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # A test run in the background ignores it.
         os.chdir(folder)
         os.environ["XDG_CACHE_HOME"] = str(folder)
-        script = f"[ -t 0 ] && [ -t 1 ] && read -r line </dev/tty && echo got $line && exec {' '.join(MAKE)}"
-        os.execv(sys.executable, [*HEADROOM, "run", "--memory=380M", "sh", "-c", script])
+        script = f"[ -t 0 ] && [ -t 1 ] && read -r line </dev/tty && echo got $line && {' '.join(MAKE)}"
+        os.execv(sys.executable, [*HEADROOM, "run", "--memory=470M", "sh", "-c", f"trap 'exit 42' INT; {script}"])
     os.write(terminal, b"typed\n")
     wait_until(lambda: stopped(psutil.Process(pid)), seconds=60, pause=0.02)
     members = family(psutil.Process(pid))
     os.write(terminal, b"\x03")
-    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == -signal.SIGINT
+    assert os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]) == 42
     assert re.search(rb"got typed.*The peak was", os.read(terminal, 65536), re.DOTALL)
     assert (psutil.wait_procs(members, timeout=10)[1], list(folder.glob("*.o"))) == ([], [])
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build.request import resize_spec
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.catalog import InstanceType
-from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.choices import parse_wishes, size_up
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.choices import read_options, size_up
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.redaction import mask
 from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.options import as_variables
@@ -205,9 +205,9 @@ def test_what_exposes_no_secret_is_taken(variables):
 def test_a_launch_accepts_a_host_whose_heavy_steps_run_elsewhere():
     large = InstanceType("m7i.large", "x86_64", 2, 4 * GIB, False)
     with pytest.raises(Refusal, match="one heavy compile"):
-        size_up(large, parse_wishes({"swap": "never"}))
+        size_up(large, read_options({"swap": "never"}))
     asked = {"tf_swap": "never", "tf_remote_executor": "grpc://executor.invalid"}
-    assert size_up(large, parse_wishes(asked)).advice.startswith("Build")
+    assert size_up(large, read_options(asked)).advice.startswith("Build")
 
 
 def test_a_resumed_build_takes_the_users_limits_and_keeps_its_estimates():

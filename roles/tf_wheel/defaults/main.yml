@@ -1,4 +1,4 @@
 ---
 # `make docs` writes this file from plugins/module_utils/settings/schema.py.
 tf_wheel_packages: []
-tf_wheel_official: ""
+tf_wheel_official: ''

@@ -30,7 +30,7 @@ def test_what_the_controller_settles_for(monkeypatch, answers, result):
     upcoming = iter(answers)
     action = SimpleNamespace(
         _task=SimpleNamespace(check_mode=False),
-        _connection=SimpleNamespace(_shell=SimpleNamespace()),
+        _connection=SimpleNamespace(transport="local", _shell=SimpleNamespace()),
         variables={"inventory_hostname": "host"},
     )
     monkeypatch.setattr(host, "RECONNECT_PAUSE_SECONDS", 0)

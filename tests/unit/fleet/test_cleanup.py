@@ -1,11 +1,13 @@
 """What cleanup removes and keeps, and what a termination would lose."""
 
 import subprocess
+from dataclasses import asdict
 
 import pytest
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.build.losses import survey
 from ansible_collections.headroom.tensorflow.plugins.module_utils.cleanup.leftovers import CleanupRequest, clean_up
-from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.survey import find_builds, losses
+from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.losses import losses
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.checkout import Wanted, ensure_checkout
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.fetch import Login
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import Venv
@@ -81,7 +83,7 @@ def test_a_tool_in_a_venv_that_stays_goes_on_working(store):
 
 
 def test_a_wheel_is_fetched_only_if_its_very_bytes_are(store, tmp_path):
-    builds, artifacts = find_builds([str(tmp_path)]), tmp_path / "artifacts"
+    builds, artifacts = [asdict(survey(store))], tmp_path / "artifacts"
     older = make_wheel(artifacts / "host", code="value = 0")
     assert ["not been fetched" in loss for loss in losses(builds, artifacts)] == [True]
     older.write_bytes((store.wheels / older.name).read_bytes())
