@@ -14,9 +14,12 @@ from ansible_collections.headroom.tensorflow.plugins.plugin_utils.artifacts impo
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.aws import configured_region
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.variables import settings_of
 
+# Each of these is an option of the module, without its prefix.
 _NAMED_ALIKE = (
-    *("name", "region", "owner", "type", "max_hours", "architecture", "power_off", "lifetime_hours", "tags", "user"),
-    *("public_address", "cpu_credits", "ssh_from", "spot", "ubuntu", "image", "subnet", "volume_gib", "force"),
+    *("tf_ec2_name", "tf_ec2_region", "tf_ec2_owner", "tf_ec2_max_hours", "tf_ec2_architecture", "tf_ec2_power_off"),
+    *("tf_ec2_lifetime_hours", "tf_ec2_tags", "tf_ec2_user", "tf_ec2_public_address", "tf_ec2_cpu_credits"),
+    *("tf_ec2_ssh_from", "tf_ec2_spot", "tf_ec2_ubuntu", "tf_ec2_image", "tf_ec2_subnet", "tf_ec2_volume_gib"),
+    "tf_ec2_force",
 )
 _SSH_VARIABLES = ("ssh_args", "ssh_common_args", "ssh_extra_args", "ssh_private_key_file", "private_key_file")
 
@@ -63,7 +66,7 @@ class ActionModule(Action):
     def _options(self, settings: Settings, one_build: bool, key: Key) -> dict[str, Any]:
         jump = ssh.users_setting("ssh_common_args", self._ssh)
         options = {
-            **{name: getattr(settings, f"ec2_{name}") for name in _NAMED_ALIKE},
+            **{name.removeprefix("tf_ec2_"): getattr(settings, name.removeprefix("tf_")) for name in _NAMED_ALIKE},
             "type": settings.ec2_type or ("auto" if one_build else None),
             "purpose": "one_build" if one_build else "builder",
             "idle_minutes": settings.ec2_idle_minutes if "tf_ec2_idle_minutes" in settings.given else None,

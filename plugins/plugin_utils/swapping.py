@@ -23,7 +23,12 @@ def provision_swap(host: Host) -> Result:
     settings = host.settings
     is_present, listed = settings.swapfile_state == "present", settings.swapfile_files
     files = [{"size": settings.swapfile_size}] if listed is None else [_given(file) for file in listed]
-    zram = {name: getattr(settings, f"swapfile_zram_{name}") for name in _OF_ZRAM} if settings.swapfile_zram else None
+    zram: Options | None = {
+        "size": settings.swapfile_zram_size,
+        "algorithm": settings.swapfile_zram_algorithm,
+        "priority": settings.swapfile_zram_priority,
+    }
+    zram = zram if settings.swapfile_zram else None
     file_variables = {**_OF_THE_ROLE, **({"size": "tf_swapfile_size"} if listed is None else {})}
     results: list[Result] = []
 
