@@ -6,7 +6,7 @@ from __future__ import annotations
 
 DOCUMENTATION = r"""
 module: tf_build
-short_description: Build a wheel with Bazel, detached, governed and resumable
+short_description: Build a wheel or other files, detached, governed and resumable
 description:
   - Runs configure and Bazel under a supervisor that outlives the connection. Calling the module again attaches to it.
   - The supervisor holds compilers back when memory runs short, and retries a failure in the way that fits its cause.
@@ -15,7 +15,7 @@ description:
   - Bazel is asked on every run, and redoes only what has changed. If the wheel comes out the same, nothing has changed.
   - Sizes are written like V(4GiB). V(auto) sizes a value as M(headroom.tensorflow.tf_plan) would.
 author: The headroom maintainers (!UNKNOWN)
-requirements: [git, psutil for the Python in O(python)]
+requirements: [git, psutil for the Python in O(python), pyelftools for that Python or else its pip]
 extends_documentation_fragment: [headroom.tensorflow.sizing]
 options:
   workspace:
@@ -62,9 +62,9 @@ options:
   recipe:
     description:
       - V(tensorflow) fills in targets, flags, answers and the wheel's place for the release checked out.
-      - V(tflite) does the same for TensorFlow Lite's wheel.
+      - V(tflite) does the same for TensorFlow Lite's wheel. V(libtensorflow) and V(tflite_c) build the C libraries.
     type: str
-    choices: [tensorflow, tflite, custom]
+    choices: [tensorflow, tflite, libtensorflow, tflite_c, custom]
     default: tensorflow
   targets:
     description: The Bazel targets to build. A custom recipe requires them, and TensorFlow's recipes choose their own.
@@ -81,6 +81,26 @@ options:
     type: list
     elements: str
     default: []
+  command:
+    description: A command that builds in place of Bazel, such as V(make). Give each argument as its own item.
+    type: list
+    elements: str
+    default: []
+  outputs:
+    description: The files, folders or globs to keep, relative to the workspace. They are packed into one archive.
+    type: list
+    elements: str
+    default: []
+  test_targets:
+    description: The Bazel tests that must pass for the build to succeed.
+    type: list
+    elements: str
+    default: []
+  target_arch:
+    description: The architecture of the machine that the result is for. V(auto) is the builder's own.
+    type: str
+    choices: [auto, x86_64, aarch64]
+    default: auto
   wheel_glob:
     description: A pattern, relative to the workspace, that matches the wheel which the build produces.
     type: str
@@ -278,8 +298,9 @@ progress: {description: The latest line of progress., returned: once started, ty
 attempts: {description: Each attempt's times and resources and outcome., returned: once started, type: list}
 log: {description: The latest attempt's log on the host., returned: once started, type: str}
 runner: {description: What runs the supervisor., returned: once started, type: str}
-wheel: {description: The wheel on the host., returned: when succeeded, type: str}
-sha256: {description: The wheel's hash., returned: when succeeded, type: str}
+wheel: {description: The wheel on the host., returned: when it has made one, type: str}
+outputs: {description: The archive of outputs on the host., returned: when it has made one, type: str}
+sha256: {description: The hash of the wheel or else of the archive., returned: when succeeded, type: str}
 manifest: {description: What the wheel was built from and what it needs., returned: when succeeded, type: dict}
 samples: {description: The file of memory and progress over time., returned: once it has ended, type: str}
 diagnosis:

@@ -20,7 +20,7 @@ options:
   recipe:
     description: What will be built. It decides which estimates of memory, disk and time are used.
     type: str
-    choices: [tensorflow, tflite, custom]
+    choices: [tensorflow, tflite, libtensorflow, tflite_c, custom]
     default: tensorflow
   ref:
     description: The tag, the branch or the commit to build. A tag of TensorFlow's tells the plan which release it is.

@@ -13,6 +13,7 @@ from ansible_collections.headroom.tensorflow.plugins.plugin_utils.host import Ho
 
 _SETTINGS = (
     *("runner", "slurm_options", "recipe", "targets", "tools", "flags", "wheel_glob"),
+    *("command", "outputs", "test_targets", "target_arch"),
     *("configure", "configure_answers", "package", "probe", "environment", "inputs", "cpu_flags"),
     *("bazel_mirror", "distdir", "repository_cache", "disk_cache", "governor", "max_attempts", "min_free_disk"),
     *("progress_interval", "keep_warm", "allow_cleartext", "jobs", "memory_limit", "ram_budget", "heap"),

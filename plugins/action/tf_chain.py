@@ -121,7 +121,7 @@ class ActionModule(Action):
         return result
 
     def _deliver(self, host: Host) -> Result:
-        from ansible_collections.headroom.tensorflow.plugins.plugin_utils.receiving import receive_wheel
+        from ansible_collections.headroom.tensorflow.plugins.plugin_utils.receiving import receive
 
         built, is_attached = self._options["built"], "plan" not in self._after
         # Another controller's inventory says nothing of this build. What was typed after -e does.
@@ -137,13 +137,8 @@ class ActionModule(Action):
         if result.get("failed"):
             return result
         delivered = result["delivered"]
-        if (
-            not host.is_check
-            and "origin" in delivered
-            and delivered["manifest"].get("gpu_check", {}).get("passed", True)
-        ):
-            _show_verified(host, delivered)
-        received = {"changed": False} if host.is_check else receive_wheel(host, built, delivered["manifest"])
+        _verified(host, delivered)
+        received = {"changed": False} if host.is_check else receive(host, built, delivered["manifest"])
         outcome = {"failed": True, **delivered["failure"]} if "failure" in delivered else received
         return {**outcome, "changed": delivered["changed"] or received["changed"]}
 
@@ -154,15 +149,12 @@ class ActionModule(Action):
         return _verified(host, self._call(host, "official"))
 
     def _install(self, host: Host) -> Result:
-        from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.fit import (
-            find_wheel,
-            main_package,
-            read_needs,
-        )
+        from ansible_collections.headroom.tensorflow.plugins.module_utils.results.fit import find_wheel, read_needs
         from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.wheel import Wheel
 
         wheel = find_wheel(host.settings.wheel_file, artifacts_folder(host.settings))
-        described = {"needs": asdict(read_needs(wheel)), "package": main_package(Wheel.read(wheel))}
+        needs = read_needs(wheel)
+        described = {"needs": asdict(needs), "package": needs.python and Wheel.read(wheel).main_package()}
         host.offer("wheel", lambda: wheel)
         return _verified(
             host, self._call(host, "install", wheel={**described, "name": wheel.name, "sha256": sha256_of(wheel)})
@@ -179,7 +171,7 @@ class ActionModule(Action):
             others = self._after["other_builds"]
             lines = [
                 f"Build {build['outcome']}: {build.get('progress', 'none has been started in ' + build['workspace'])}",
-                build.get("summary") or build.get("wheel") or build.get("log"),
+                build.get("summary") or build.get("wheel") or build.get("outputs") or build.get("log"),
                 build["next_step"],
                 others and f"There are other builds in {', '.join(others)}.",
             ]
@@ -264,13 +256,9 @@ def _with_failure_fetched(host: Host, result: Result) -> Result:
 
 
 def _verified(host: Host, result: Result) -> Result:
-    if result.get("origin"):
-        _show_verified(host, result)
+    if told := list(filter(None, result.pop("told", ()))):
+        host.show("\n".join(told))
     return result
-
-
-def _show_verified(host: Host, verified: Result) -> None:
-    host.show(f"Verified {verified['name']}, imported from {verified['origin']}\n{verified['output']}")
 
 
 def _show_cleaned(host: Host, removed: list[str], kept: dict[str, str]) -> None:

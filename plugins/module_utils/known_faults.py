@@ -15,8 +15,8 @@ class Fault(NamedTuple):
 
     @property
     def flags(self) -> list[str]:
-        if self.flag.startswith("--copt="):  # The tools that the build makes for itself hold the same code.
-            return [self.flag, self.flag.replace("--copt=", "--host_copt=")]
+        if self.flag.startswith(("--copt=", "--cxxopt=")):  # The build's own tools hold the same code.
+            return [self.flag, self.flag.replace("--", "--host_", 1)]
         return [self.flag] if self.flag else []
 
 
@@ -53,6 +53,15 @@ PROTO_CAST = Fault(
     "",
     "TensorFlow 2.20 built with gcc 13 is reported to fail at import, with an undefined GenericProtoCast "
     "(TF#99246, TF#103033). Prefer clang: install clang-18, and set no CC in tf_build_env.",
+)
+
+ONLY_CLANG = Fault(
+    "",
+    "",
+    "TensorFlow 2.19 has code that only clang compiles (TF#84977). Install clang-18, and set no CC in tf_build_env.",
+)
+CSTDINT = Fault(
+    "", "--cxxopt=-includecstdint", "From gcc 13 on, libstdc++'s other headers no longer bring in <cstdint> (TF#61289)."
 )
 
 # gcc suggests -mavxvnni in its complaint about -mavxvnniint8, so that one comes first.

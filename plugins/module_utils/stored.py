@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import json
+from dataclasses import fields
 from pathlib import Path
-from typing import Any
+from typing import Any, Mapping, TypeVar
 
 from .errors import Refusal
 from .system.durable import replace_file
+
+_Record = TypeVar("_Record")
 
 
 def read_json(path: Path, newest_format: int) -> dict[str, Any]:
@@ -18,6 +21,12 @@ def read_json(path: Path, newest_format: int) -> dict[str, Any]:
     if stored.get("format", 1) > newest_format:
         raise newer_format(str(path))
     return stored
+
+
+def from_stored(kind: type[_Record], stored: Mapping[str, Any]) -> _Record:
+    """A dataclass, without the fields that it no longer has."""
+    names = {field.name for field in fields(kind)}  # type: ignore[arg-type]
+    return kind(**{name: value for name, value in stored.items() if name in names})
 
 
 def write_json(path: Path, content: Any, mode: int = 0o644) -> None:

@@ -75,7 +75,7 @@ def follow(host: Host, build: Result, spare_swap_paths: Sequence[str] = (), may_
             if not may_be_resized and abs(build["ram"] - planned_for) > planned_for / 10:
                 return {"failed": True, "reason": "resized", "msg": _RESIZED, **host.moved}
             resumes += 1
-            host.say("the build was interrupted; resuming from Bazel's cache")
+            host.say("the build was interrupted; resuming it")
         elif not (build.get("more_swap") and swap_paths and _add_swap(host, swap_paths.pop(0), build["more_swap"])):
             break
         build = host.call_with_reconnect(partial(resumed, host, build))

@@ -1,4 +1,4 @@
-"""Bring a build's results home: the wheel with its patch, manifest and report, or a failed build's log."""
+"""Bring a build's results home: its files with their patch, manifest and report, or a failed build's log."""
 
 from __future__ import annotations
 
@@ -13,10 +13,15 @@ from ansible.errors import AnsibleError
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.hashes import sha256_of
+from ansible_collections.headroom.tensorflow.plugins.module_utils.results.archive import SUFFIX, unpack, unpacked_name
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.durable import replace_file, sync_file
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_text
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.record import Sample, parse_samples
-from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import kept_beside
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import (
+    delivered_files,
+    kept_beside,
+    main_file,
+)
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.action import Result
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.artifacts import (
     FAILURE_FILES,
@@ -28,46 +33,64 @@ from ansible_collections.headroom.tensorflow.plugins.plugin_utils.host import Ho
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.report import render, render_failure
 
 
-def receive_wheel(host: Host, built: Result, manifest: dict[str, Any]) -> Result:
+def receive(host: Host, built: Result, manifest: dict[str, Any]) -> Result:
     folder = artifacts_folder(host.settings) / host.name
     # What arrives waits beside its place, so that the earlier files stay whole until all of these are.
     with receiving_in(folder), tempfile.TemporaryDirectory(prefix=".arriving-", dir=folder) as arriving:
         has_failure = set_aside(folder / name for name in FAILURE_FILES)
-        result = _receive(host, built, manifest, folder / manifest["wheel"]["file"], Path(arriving))
+        result = _receive(host, built, manifest, folder, Path(arriving))
     places = [f"{name.capitalize():<10}{path}" for name, path in result.items() if name != "changed"]
     host.show("\n".join(places))
     return {**result, "changed": result["changed"] or bool(has_failure)}
 
 
-def _receive(host: Host, built: Result, manifest: dict[str, Any], wheel: Path, arriving: Path) -> Result:
-    patch, manifest_path, report = (kept_beside(wheel, kind) for kind in ("patch", "json", "html"))
-    result: Result = {"wheel": str(wheel), "manifest": str(manifest_path), "report": str(report)}
-    hashes, text = {wheel: manifest["wheel"]["sha256"]}, json.dumps(manifest, indent=1) + "\n"
+def _receive(host: Host, built: Result, manifest: dict[str, Any], folder: Path, arriving: Path) -> Result:
+    main, text = folder / main_file(manifest)["file"], json.dumps(manifest, indent=1) + "\n"
+    patch, manifest_path, report = (kept_beside(main, kind) for kind in ("patch", "json", "html"))
+    hashes = {folder / each["file"]: each["sha256"] for each in delivered_files(manifest)}
+    unpacked = {path: folder / unpacked_name(path) for path in hashes if path.name.endswith(SUFFIX)}
+    result: Result = {"wheel": str(main)} if manifest["wheel"] else {}
+    for archive, files in unpacked.items():
+        result.update(outputs=str(files), archive=str(archive))
+    result.update(manifest=str(manifest_path), report=str(report))
     if manifest["source"].get("patch"):
         hashes[patch], result["patch"] = manifest["source"]["patch"]["sha256"], str(patch)
-    lacking = [path for path, sha256 in hashes.items() if not (path.is_file() and sha256_of(path) == sha256)]
+    lacking = [
+        path
+        for path, sha256 in hashes.items()
+        if not (path.is_file() and sha256_of(path) == sha256 and unpacked.get(path, path).exists())
+    ]
     if not lacking and report.exists() and read_text(manifest_path) == text:
         return {**result, "changed": False}
 
-    for path in lacking:
-        if sha256_of(host.fetch(Path(built["wheel"]).with_name(path.name), arriving)) != hashes[path]:
-            raise Refusal("wrong_hash", f"{path.name} on the host is no longer the one that this run built. Run again.")
+    on_the_host = Path(built.get("wheel") or built["outputs"]).parent
+    _fetch(host, {on_the_host / path.name: hashes[path] for path in lacking}, arriving)
     page = render(manifest, _samples(host, built["samples"]), host.name)
-    if wheel in lacking and patch in hashes and patch not in lacking:  # The earlier wheel needs it too.
+    if main in lacking and patch in hashes and patch not in lacking:  # The earlier wheel needs it too.
         shutil.copy(patch, arriving)
         lacking.append(patch)
     outdated = [*lacking, *({patch} - hashes.keys())]
+    for archive in unpacked.keys() & lacking:
+        unpack(arriving / archive.name, arriving / unpacked[archive].name)
+        outdated += [unpacked[archive], *(kept_beside(archive, kind) for kind in ("patch", "json", "html"))]
     if any(path.exists() for path in outdated) or _start_of_build(manifest_path) != manifest["build"]["started"]:
-        earlier = set_aside([*outdated, manifest_path, report])
-        if earlier and (earlier / wheel.name).exists():
+        earlier = set_aside(dict.fromkeys([*outdated, manifest_path, report]))
+        if earlier and (earlier / main.name).exists():
             result["earlier"] = str(earlier)
-    for path in lacking:
-        (arriving / path.name).chmod(0o600 if path == patch else 0o644)  # An edited file may hold a secret.
-        sync_file(str(arriving / path.name))  # The host may be terminated next.
-        (arriving / path.name).rename(path)
+    for path in sorted(arriving.iterdir(), key=Path.is_dir):
+        path.rename(folder / path.name)
     replace_file(str(report), page.encode())
     replace_file(str(manifest_path), text.encode())
     return {**result, "changed": True}
+
+
+def _fetch(host: Host, hashes: dict[Path, str], arriving: Path) -> None:
+    for path, sha256 in hashes.items():
+        fetched = host.fetch(path, arriving)
+        if sha256_of(fetched) != sha256:
+            raise Refusal("wrong_hash", f"{path.name} on the host is no longer the one that this run built. Run again.")
+        fetched.chmod(0o600 if path.suffix == ".patch" else 0o644)  # An edited file may hold a secret.
+        sync_file(str(fetched))  # The host may be terminated next.
 
 
 def _start_of_build(manifest: Path) -> float | None:

@@ -104,26 +104,35 @@ def advice_for_next_time(build: Mapping[str, Any], architecture: str) -> tuple[s
 def render(manifest: Mapping[str, Any], samples: Sequence[Sample], host: str) -> str:
     advice, variables = advice_for_next_time(manifest["build"], manifest["needs"]["architecture"])
     return _render(
-        samples, host, {**manifest, **_verdict(manifest), "failure": "", "advice": advice, "variables": variables}
+        samples,
+        host,
+        {"outputs": None, **manifest, **_verdict(manifest), "failure": "", "advice": advice, "variables": variables},
     )
 
 
 def _verdict(manifest: Mapping[str, Any]) -> dict[str, str]:
-    if failed := failed_check(manifest):
-        return {
-            "verdict": "The wheel was built, but it failed its check. Do not use it.",
-            "check_output": failed["output"],
-        }
-    verdict = (
-        "The wheel passed its check." if is_verified(manifest) else "The wheel was built, and has not been checked."
-    )
-    return {"verdict": verdict, "check_output": ""}
+    it, failed = "wheel" if manifest["wheel"] else "result", failed_check(manifest)
+    if failed:
+        verdict = f"The {it} was built, but it failed its check. Do not use it."
+    elif is_verified(manifest):
+        is_emulated = manifest.get("outputs_check", {}).get("emulated")
+        verdict = f"The {it} passed its check{', under emulation' if is_emulated else ''}."
+    else:
+        verdict = f"The {it} was built, and has not been checked."
+    return {"verdict": verdict, "check_output": failed["output"] if failed else ""}
 
 
 def render_failure(status: Mapping[str, Any], samples: Sequence[Sample], host: str) -> str:
     """`status` is what tf_build returns for a failed build."""
     advice = (status["diagnosis"] or {}).get("remedy", "Read the log.")
-    content = {"build": status["build"], "wheel": None, "failure": status["summary"], "advice": advice, "variables": []}
+    content = {
+        "build": status["build"],
+        "wheel": None,
+        "outputs": None,
+        "failure": status["summary"],
+        "advice": advice,
+        "variables": [],
+    }
     return _render(samples, host, content)
 
 

@@ -15,10 +15,11 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.build.losses i
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.losses import not_at_home
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.durable import replace_file, sync_file
+from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.store import delivered_files
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.action import Result
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.artifacts import artifacts_folder, receiving_in
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.host import Host
-from ansible_collections.headroom.tensorflow.plugins.plugin_utils.receiving import receive_wheel
+from ansible_collections.headroom.tensorflow.plugins.plugin_utils.receiving import receive
 
 
 def survey_and_rescue(host: Host, **options: Any) -> Result:
@@ -35,9 +36,10 @@ def survey_and_rescue(host: Host, **options: Any) -> Result:
 def _rescue(host: Host, files: dict[str, str], edits: bytes, manifest: dict[str, Any] | None) -> bool:
     artifacts = artifacts_folder(host.settings)
     missing = not_at_home(files, artifacts)
-    for path in missing:
-        if manifest and Path(path).name == manifest["wheel"]["file"]:
-            receive_wheel(host, {"wheel": path, "samples": f"{path}.samples"}, manifest)
+    latest = [each["file"] for each in delivered_files(manifest or {})]
+    if manifest and (paths := [Path(path) for path in missing if Path(path).name in latest]):
+        main = paths[0].with_name(latest[0])
+        receive(host, {"wheel": str(main), "samples": f"{main}.samples"}, manifest)
     if rest := missing and not_at_home(files, artifacts):
         home = artifacts / host.name
         with receiving_in(home):

@@ -13,6 +13,7 @@ from tests.lab import boot
 
 SMALL_DISK = f"mkfs.ext4 -qF {{disk}} 32M; mount {{disk}} {FOLDER}; cd {FOLDER}\n"
 OURS = f"by_hand file; mkswap -q -L headroom.swap.1 file; swapon file; printf '{LINE}' >>/etc/fstab\n"
+FOR_A_BUILD = """python3 -c 'import os; os.setxattr("file", "trusted.headroom.purpose.1", b"build")'\n"""
 CONFINED = 'sh -c \'echo $$ >/sys/fs/cgroup/hog/cgroup.procs; exec "$0" "$@"\''
 
 
@@ -48,6 +49,7 @@ SCENARIOS = {
     "repair": Scenario(OURS + "swapoff file; chmod 644 file", {}, 8),
     "resize on a full disk": Scenario(SMALL_DISK + OURS, {"resize": True, "size": "20M", "min_free": 0}, 20),
     "resize in use": Scenario(OURS.replace("hand file", "hand file 32"), {"resize": True, "size": "40M"}, 40, True),
+    "keep a build's file": Scenario(OURS + FOR_A_BUILD, {"purpose": "permanent"}, 8),
     "remove": Scenario(OURS, {"state": "absent"}, 0),
 }
 every_scenario = pytest.mark.parametrize("scenario", SCENARIOS.values(), ids=SCENARIOS)

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import MIB
@@ -36,11 +38,19 @@ def test_tensorflow_itself_is_refused_on_this_small_disk_before_any_change(guest
     assert guest.run("ls -d /swapfile ~builder/headroom", check=False).stdout == ""
 
 
-def test_apt_waits_for_the_locks_of_a_fresh_host(guest):
+def test_apt_waits_for_the_locks_of_a_fresh_host(guest, tmp_path):
     guest.run("cat >/run/hold.py; systemd-run python3 /run/hold.py", stdin=HOLD_LOCKS)
     guest.run("until [ -e /run/held ]; do sleep 0.5; done")
-    impatient = guest.module("tf_packages", {"names": ["unzip"], "lock_timeout": 0})
-    assert "Could not get lock" in impatient["stderr"]
+    play = [{"hosts": "all", "gather_facts": False, "roles": ["headroom.tensorflow.tf_prerequisites"]}]
+    (tmp_path / "play.json").write_text(json.dumps(play))
+
+    def install(**variables):
+        return guest.playbook(
+            tmp_path / "play.json", {"tf_recipe": "custom", "tf_apt_packages": ["unzip"], **variables}
+        )
+
+    assert "Could not get lock" in install(tf_apt_lock_timeout=0).stdout
     guest.run("systemd-run sh -c 'sleep 20; touch /run/let-go'")
-    assert guest.module("tf_packages", {"names": ["unzip", "sudo"]})["installed"] == ["unzip"]
-    assert not guest.module("tf_packages", {"names": ["unzip"]}, become=False)["changed"]
+    assert install().returncode == 0
+    guest.run("command -v unzip")
+    assert "changed=0 " in install(tf_become=False).stdout

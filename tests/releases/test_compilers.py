@@ -70,9 +70,25 @@ def test_a_compiler_is_known_by_what_it_says_and_not_by_its_name(tmp_path):
         spec_for(tmp_path / "old", 19, str(wrapper))
 
 
-@pytest.mark.parametrize(("minor", "compiler", "warned"), [(20, "gcc-12", 1), (20, "clang-19", 0), (19, "gcc-12", 0)])
-def test_a_gcc_build_of_2_20_is_warned_of(tmp_path, minor, compiler, warned):
-    assert ["GenericProtoCast" in note for note in spec_for(tmp_path, minor, compiler)[1]] == [True] * warned
+@pytest.mark.parametrize(("minor", "fault"), [(19, "only clang compiles"), (20, "GenericProtoCast")])
+def test_gcc_builds_a_release_that_fails_with_it_only_if_the_user_names_it(tmp_path, minor, fault):
+    assert spec_for(tmp_path, minor, "clang-19")[1] == []
+    assert fault in spec_for(tmp_path, minor, "gcc-12")[1][0]
+    (tmp_path / "bin").mkdir()
+    for name in ("gcc-12", "patchelf"):
+        (tmp_path / "bin" / name).symlink_to(f"/usr/bin/{name}")
+    with pytest.raises(Refusal, match=fault):
+        spec_for(tmp_path, minor, "", environment={"PATH": str(tmp_path / "bin")})
+
+
+@pytest.mark.parametrize("compiler", ["gcc-12", "clang-16"])
+def test_2_13_gets_the_header_that_it_forgets(tmp_path, compiler):
+    flags = [
+        flag[len("--cxxopt=") :] for flag in spec_for(tmp_path, 13, compiler)[0].workarounds if "--cxxopt=" in flag
+    ]
+    command = [compiler, "-x", "c++", "-fsyntax-only", "-"]
+    statuses = [subprocess.run(command + more, input=b"std::uint8_t x;").returncode for more in ([], flags)]
+    assert statuses == [1, 0]
 
 
 @pytest.mark.parametrize("compiler", COMPILERS)

@@ -19,6 +19,7 @@ from tests.unit.build.checkouts import LLVM_OF_2_21
 
 ARCHIVE = f"github.com/llvm/llvm-project/archive/{LLVM_OF_2_21}.tar.gz"
 PINNED, OTHER = b"the pinned bytes", b"what GitHub makes today"
+CUT_SHORT = b"its first bytes, and then nothing"
 PIN_FILE = "third_party/xla/third_party/llvm/workspace.bzl"
 PIN = f"""load("@bazel_tools//tools/build_defs/repo:http.bzl", "http_file")
 
@@ -45,10 +46,11 @@ def internet(tmp_path):
     class Site(http.server.BaseHTTPRequestHandler):
         def do_GET(self):
             content = served.get(self.headers["Host"] + self.path)
+            content = content.pop(0) if isinstance(content, list) else content
             self.send_response(404 if content is None else 200)
             self.send_header("Content-Length", str(len(content or b"")))
             self.end_headers()
-            self.wfile.write(content or b"")
+            self.wfile.write(b"the pin" if content is CUT_SHORT else content or b"")
 
     class Proxy(http.server.BaseHTTPRequestHandler):
         def do_CONNECT(self):
@@ -72,7 +74,7 @@ def internet(tmp_path):
             "tf_verify_code": "",
         }
         # Without root the venv gets psutil, so pip must not go through this proxy.
-        shell(f"{sys.executable} -m venv work/venv; work/venv/bin/pip install -q psutil", tmp_path)
+        shell(f"{sys.executable} -m venv work/venv; work/venv/bin/pip install -q psutil pyelftools", tmp_path)
         trusting = {"SSL_CERT_FILE": str(tmp_path / "proxy.pem")}
         yield served, lambda **more: run_playbook(tmp_path, {**variables, **more}, env=trusting)
         proxy.shutdown()
@@ -95,8 +97,19 @@ def test_other_bytes_are_taken_only_by_a_recorded_choice(tmp_path, internet):
     served, run = internet
     served[ARCHIVE], other = OTHER, hashlib.sha256(OTHER).hexdigest()
     said = diagnosis(run())
-    assert f"Checksum was {other}" in said
+    assert other in said
     assert "also serves this archive as 00b1077e029fa57e6f2d9ac24936a49acf23ebc051b04f487131116258be6248" in said
     assert "set tf_llvm_sha256" in said
     assert not (tmp_path / "work/source.build/attempt-2.log").exists()
     assert manifest_of(run(tf_llvm_sha256=other), tmp_path)["source"]["patches"] == [f"tf_llvm_sha256={other}"]
+
+
+def test_an_answer_that_is_cut_short_is_asked_for_again(tmp_path, internet):
+    served, run = internet
+    served.update({ARCHIVE: OTHER, f"mirror.bazel.build/{ARCHIVE}": [CUT_SHORT, PINNED]})
+    done = run()
+    assert [attempt["outcome"] for attempt in manifest_of(done, tmp_path)["build"]["attempts"]] == [
+        "download",
+        "succeeded",
+    ]
+    assert "tf_llvm_sha256" not in done.stdout

@@ -26,6 +26,7 @@ DEPENDENCIES = {
     "arm_neon_2_x86_sse": ("neon-2-sse/trixie", "3cfdcb2c40793a3194f9497062f64575e99783dfe15c23451c248946145695ee"),
     "bazel_skylib": ("bazel-skylib/trixie", "b22f0f38d9a1ac565fce8a43df3d284f6b8e5e8775bda54b5cb687bed46b6ea4"),
     "com_google_absl": ("abseil/trixie", "df6d1f5ef540725f3851201176a60486aab332410788465c9877910bb471c34a"),
+    "cpuinfo": ("cpuinfo/trixie", "2a10028948f7f0663c56cc34405484391ee3d7ccdf09fe51d73897937b99d9d4"),
     "farmhash_archive": ("farmhash/trixie", "e2fc97337d22a598d1b35697c20a9a9c638abccff2793e2cab12d01eec5bc496"),
     "fft2d": ("oourafft/sid", "5f4dabc2ae21e1f537425d58a49cdca1c49ea11db0d6271e2a4b27e9697548eb"),
     "flatbuffers": ("flatbuffers/trixie", "0d309fd2c47bbbebd450e68d1419c336d53d1b8f5ce47e1f1f7f28f452fc6f3b"),
@@ -45,7 +46,6 @@ HEADERS_IN_WHEEL = {
 # What examples/tflite.yml needs besides, to build this tree.
 OFFLINE_VARIABLES = {
     "tf_source_ref": TAG,
-    "tf_apt_extra_packages": ["libcpuinfo-dev"],
     # conda-forge lacks the tree's Bazel 6.1.0.
     "tf_build_env": {"USE_BAZEL_VERSION": BAZEL_VERSION},
     # Debian's XNNPACK is too new for this tree, and its abseil asks for a check that Bazel 6 gets wrong with clang.
@@ -64,12 +64,6 @@ def _venv_headers(repository):
     )''' % repository.attr.target)
 
 venv_headers = repository_rule(_venv_headers, attrs = {"target": attr.string(), "folder": attr.string()})
-""",
-    "cpuinfo/include/cpuinfo.h": "#include_next <cpuinfo.h>\n",
-    "cpuinfo/BUILD": """
-package(default_visibility = ["//visibility:public"])
-cc_library(name = "cpuinfo", hdrs = ["include/cpuinfo.h"], linkopts = ["-lcpuinfo"])
-alias(name = "cpuinfo_with_unstripped_include_path", actual = ":cpuinfo")
 """,
     "ruy/third_party/ruy/BUILD": 'filegroup(name = "license", visibility = ["//visibility:public"])\n',
     # These three are loaded and never built.

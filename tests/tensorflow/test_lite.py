@@ -51,7 +51,7 @@ class Built:
 
 
 def local_variables():
-    host.require({"clang-16": "clang-16", "/usr/include/cpuinfo.h": "libcpuinfo-dev"})
+    host.require({"clang-16": "clang-16"})
     return {
         **OFFLINE_VARIABLES,
         "tf_bazel": str(bazel_tool(BAZEL_VERSION).bazel),

@@ -1,14 +1,20 @@
 """The recipe against TensorFlow 2.14.1's own files. Each expectation can be read in that tree."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
+import zipfile
 
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.folder import select_files
 from ansible_collections.headroom.tensorflow.plugins.module_utils.system.text import read_text
+from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.libraries import (
+    LIBRARIES,
+    accompanying_files,
+)
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.llvm import checksum_patch
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.recipe import (
     Builder,
@@ -19,7 +25,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.rec
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.spec import Recipe
 from tests.chain.project import shell
 from tests.lab import bazel_tool, host
-from tests.tensorflow.source import BAZEL_VERSION, tensorflow_tree
+from tests.tensorflow.source import BAZEL_VERSION, TAG, download_official_wheel, offline_bundle, tensorflow_tree
 
 GIVEN = Recipe([], "", sys.executable)
 
@@ -72,3 +78,28 @@ def test_another_hash_for_llvm_is_a_patch_that_applies(tree):
 def test_the_tree_as_a_folder_loses_no_committed_file(tree, tmp_path):
     assert len(shell("git ls-files --cached --ignored --exclude-standard", tree).splitlines()) == 15
     assert set(select_files(tree, tmp_path).files) == set(shell("git ls-files -z", tree).strip("\0").split("\0"))
+
+
+@pytest.mark.parametrize("recipe", LIBRARIES)
+def test_a_librarys_check_compiles_against_the_delivered_headers_alone(tree, tmp_path, recipe):
+    for name, path in accompanying_files(LIBRARIES[recipe], tree, tmp_path).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(path, tmp_path / name)
+    (tmp_path / "check.c").write_text(LIBRARIES[recipe].check)
+    shell("cc -Werror -Iinclude -c check.c", tmp_path)
+    assert "Version: 2.14.1\n" in next(tmp_path.glob("lib/pkgconfig/*.pc")).read_text()
+    if recipe == "libtensorflow":  # It cannot be built here. The official wheel holds the same C API.
+        with zipfile.ZipFile(download_official_wheel(tmp_path)) as wheel:
+            wheel.extractall(tmp_path, [name for name in wheel.namelist() if re.match(r"tensorflow/lib\w+\.so", name)])
+        printed = shell("cc check.o tensorflow/*.so.2 -Wl,-rpath,$PWD/tensorflow; ./a.out", tmp_path)
+        assert printed.endswith("= [[19, 22], [43, 50]]")
+
+
+def test_libtensorflows_targets_are_in_the_tree(tmp_path):
+    shell(f"git clone -q -b {TAG} {offline_bundle().folder}/tensorflow.bundle .", tmp_path)
+    bazel = f"{bazel_tool(BAZEL_VERSION).bazel} --batch --output_user_root={tmp_path}.cache"
+    targets = LIBRARIES["libtensorflow"].targets
+    found = shell(
+        f"PYTHON_BIN_PATH={sys.executable} {bazel} query --output=label_kind '{' + '.join(targets)}'", tmp_path
+    )
+    assert sorted(found.splitlines()) == [f"generated file {target}" for target in targets]

@@ -11,13 +11,13 @@ import pytest
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build import status, unit
 from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2 import power_off
 from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.peaks import read_peaks
+from ansible_collections.headroom.tensorflow.plugins.module_utils.results.fit import read_needs
 from ansible_collections.headroom.tensorflow.plugins.module_utils.settings.reading import read_settings
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.folder import take_snapshot
 from ansible_collections.headroom.tensorflow.plugins.module_utils.source.users_work import find_users_work
 from ansible_collections.headroom.tensorflow.plugins.module_utils.swap import header, tuning
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv import environment, extras
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import Venv
-from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.fit import read_needs
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace import earlier
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.claims import Claims
 from ansible_collections.headroom.tensorflow.plugins.module_utils.workspace.git import Git
@@ -53,17 +53,22 @@ def store(tmp_path, request):
     return store
 
 
+def fields_of(read, stored):
+    return {name: fields_of(read[name], value) for name, value in stored.items()} if isinstance(stored, dict) else read
+
+
 def test_every_field_of_the_record_and_the_spec_is_read(store):
     for path, read in ((store.record, store.read_record()), (store.spec, store.read_spec())):
         stored = json.loads(path.read_text())
-        assert {name: asdict(read)[name] for name in stored} == stored
+        stored.pop("expected_actions", None)  # Our own estimate, from which the time left came out wrong.
+        assert fields_of(asdict(read), stored) == stored
 
 
 def test_the_build_is_reported_and_can_be_delivered(store):
     report = status.report(store)
     assert (report["outcome"], report["wheel"]) == (
         "finished, and not verified yet",
-        f"{HOME}/source.build/wheel/{WHEEL}",
+        str(store.wheels / WHEEL),
     )
     assert read_settings(status.read_delivery(store, report["manifest"])).venv_dir.endswith("/headroom/venv")
     samples = store.read_samples()

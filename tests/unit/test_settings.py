@@ -52,7 +52,7 @@ def test_every_setting_is_used():
         ({"tf_python": ["python3"]}, "tf_python must be text."),
         ({"tf_max_attempts": "many"}, "tf_max_attempts must be a whole number, and is 'many'."),
         ({"tf_progress_interval": 0}, "tf_progress_interval is 0. Give 1 or more."),
-        ({"tf_recipe": "lite"}, "one of tensorflow, tflite, custom"),
+        ({"tf_recipe": "lite"}, "one of tensorflow, tflite, libtensorflow, tflite_c, custom"),
         ({"tf_build_env": {"CUDA": 9.10}}, "Put it in quotes"),
         ({"tf_build_flags": "--define=name=it's"}, "has a quote that is not closed"),
         ({"tf_swapfile_files": [{"paht": "/a"}]}, "paht"),

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 import json
 import os
+import re
 import subprocess
-import tempfile
 from contextlib import suppress
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Iterable, Mapping, Sequence
 
-from ..sizes import MIB
+from ..system.text import read_text
 from ..workspace.store import Store
-from .command_line import target_expression, with_options
-from .events import event_options, requested_targets
+from .command_line import as_query, target_expression, with_options
+from .events import actions_created, requested_targets
 
-_LARGEST_ANSWER = 32 * MIB  # Reading it takes about as much memory again.
+# A larger graph takes minutes and hundreds of MiB to read, and its weights would be guesses.
+MOST_ACTIONS = 10_000
 _TIMEOUT_SECONDS = 600
+_QUERYS_FILES = ("headroom.cquery", "headroom.bazelrc")
 # Bazel does these itself, in no time. It does not count a middleman at all.
 _INTERNAL = ("Symlink", "FileWrite", "Manifest", "TemplateExpand", "CppModuleMap", "RunfilesTree")
 # Bazel builds a target's runfiles too. TensorFlow Lite's target has no other files.
@@ -53,32 +55,45 @@ def read_work(store: Store) -> Work | None:
 
 
 def count_work(store: Store, build_command: Sequence[str], environment: Mapping[str, str]) -> None:
-    """Ask Bazel, after `analysis_command`. If that fails, the build only shows its time left later."""
-    targets = requested_targets(store)
-    position = build_command.index("build")
-    startup, expression = build_command[:position], target_expression(targets)
-    options = [word for word in build_command[position + 1 :] if word not in (*targets, "--", *event_options(store))]
+    """Ask Bazel, after `analysis_command`. Without a count, the build only shows no time left."""
+    if actions_created(store) > MOST_ACTIONS:
+        print(f"headroom: With over {MOST_ACTIONS:,} actions, the time left is not estimated.")
+        return
+    targets, formatter, rc_file = requested_targets(store), *(store.temporary / name for name in _QUERYS_FILES)
+    expression = target_expression(targets)
+    rc_file.write_bytes(os.fsencode(rc_without_tests(store.tree / ".bazelrc", store.tree)))
 
-    def ask(command: str, *arguments: str) -> bytes:
-        with tempfile.TemporaryFile(dir=store.temporary) as answer:
-            query = [*startup, command, *options, *arguments]
-            quiet = subprocess.DEVNULL
-            subprocess.run(query, env=environment, stdout=answer, stderr=quiet, timeout=_TIMEOUT_SECONDS, check=True)
-            answer.seek(0)
-            return answer.read(_LARGEST_ANSWER)
+    def ask(kind: str, *arguments: str) -> bytes:
+        bazel, *rest = as_query(store, build_command, targets, kind, *arguments)
+        query = [bazel, "--noworkspace_rc", f"--bazelrc={rc_file}", *rest]
+        return subprocess.run(query, env=environment, capture_output=True, timeout=_TIMEOUT_SECONDS, check=True).stdout
 
-    def describe_targets(formatter: str, which: str) -> list[str]:
-        path = store.temporary / "headroom.cquery"
-        path.write_text(formatter)
-        answer = ask("cquery", "--output=starlark", f"--starlark:file={path}", "--", which)
+    def describe_targets(code: str, which: str) -> list[str]:
+        formatter.write_text(code)
+        answer = ask("cquery", "--output=starlark", f"--starlark:file={formatter}", "--", which)
         return [line for line in os.fsdecode(answer).splitlines() if line]
 
-    with suppress(subprocess.SubprocessError, ValueError, KeyError):
+    try:
         wanted = describe_targets(_FILES_AND_RUNFILES, expression)
         graph = json.loads(ask("aquery", "--output=jsonproto", "--noinclude_commandline", "--", f"deps({expression})"))
         counts = (line.rsplit(" ", 1) for line in describe_targets(_HEADER_COUNT, f"deps({expression})"))
         work = needed_work(graph, wanted, {label: int(count) for label, count in counts})
         work_path(store).write_text(json.dumps(asdict(work)))
+    except (subprocess.SubprocessError, ValueError, KeyError) as error:
+        print(f"headroom: The work could not be counted ({type(error).__name__}), so the time left is not estimated.")
+    finally:
+        rc_file.unlink()  # It may hold credentials.
+
+
+def rc_without_tests(path: Path, workspace: Path) -> str:
+    """An rc file with its imports. cquery heeds the lines for `test`, and would then discard the build's analysis."""
+    lines = []
+    for line in read_text(path).replace("\\\n", "").splitlines():
+        if imported := re.match(r"""\s*(?:try-)?import\s+["']?([^\s"']+)""", line):
+            lines.append(rc_without_tests(workspace / imported[1].replace("%workspace%", "."), workspace))
+        elif not re.match(r"\s*test[\s:]", line):
+            lines.append(line)
+    return "\n".join(lines)
 
 
 def analysis_command(build_command: Sequence[str]) -> list[str]:

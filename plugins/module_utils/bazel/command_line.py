@@ -35,6 +35,13 @@ def build_command(spec: Spec, resources: Resources, store: Store, version: tuple
     return [spec.bazel, *startup_options(spec, resources, store), "build", *options, "--", *spec.recipe.targets]
 
 
+def as_query(store: Store, build: Sequence[str], targets: Sequence[str], kind: str, *arguments: str) -> list[str]:
+    """A query with the options of this build, so that it takes up the build's analysis."""
+    position = build.index("build")
+    options = [word for word in build[position + 1 :] if word not in (*targets, "--", *event_options(store))]
+    return [*build[:position], kind, *options, *arguments]
+
+
 def with_options(command: Sequence[str], options: Sequence[str]) -> list[str]:
     end = command.index("--") if "--" in command else len(command)
     return [*command[:end], *options, *command[end:]]
@@ -57,6 +64,7 @@ def build_options(spec: Spec, resources: Resources, store: Store, version: tuple
     """The recipe's flags follow ours, so that they win. A work-around is left out where they say otherwise."""
     options = job_flags(version, resources.jobs, spec.remote_jobs)
     options.append(ram_flag(version, resources.ram_budget))
+    options.append(full_heap_flag(version))
     options += _PLAIN_LOG
     options += download_options(spec, store)
     options += spec.cache_flags
@@ -87,11 +95,17 @@ def ram_flag(version: tuple[int, ...], budget: int) -> str:
     return f"{flag}{budget // MIB}"
 
 
+def full_heap_flag(version: tuple[int, ...]) -> str:
+    """Without it, a server whose heap is a little too small collects garbage for ever, and does not exit."""
+    name = "experimental_oom_more_eagerly_threshold" if version and version < (7,) else "gc_thrashing_threshold"
+    return f"--{name}=90"
+
+
 def environment(spec: Spec, store: Store) -> dict[str, str]:
     """Nothing of the login session: a stray PREFIX or CC changes the build, and a changed PATH restarts it."""
     user = pwd.getpwuid(os.getuid())
-    ours = [os.path.dirname(program) for program in (spec.recipe.python, spec.bazel)]
-    if spec.cpu_flags:
+    ours = [os.path.dirname(program) for program in (spec.recipe.python, spec.bazel) if program]
+    if spec.cpu_flags or spec.recipe.command:
         ours.append(str(store.compilers))
     return {
         "HOME": user.pw_dir,

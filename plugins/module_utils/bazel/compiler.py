@@ -6,6 +6,7 @@ import os
 import re
 from pathlib import Path
 
+from ..host import cross
 from ..workspace.spec import Recipe
 from .command_line import search_path
 
@@ -20,6 +21,8 @@ def chosen_compiler(recipe: Recipe) -> str:
 
 def compilers_to_ask(recipe: Recipe) -> list[str]:
     """For the meaning of a flag: the chosen one, then any on the host, since Bazel's own is not here yet."""
+    if recipe.cross:
+        return [cross.tool(recipe.cross, "gcc")]
     folders = search_path(recipe).split(os.pathsep)
     versioned = sorted(str(path) for folder in folders for path in Path(folder).glob("clang-[0-9]*"))
     return [compiler for compiler in (chosen_compiler(recipe), "gcc", "clang", *versioned) if compiler]

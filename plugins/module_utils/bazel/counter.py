@@ -1,4 +1,4 @@
-"""How far Bazel is, for the line of progress alone. Its events have no such count, so this reads its log."""
+"""How far Bazel or ninja is, for the line of progress alone. Bazel's events have no count, so this reads the log."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from ..workspace.store import Store
 from .action_graph import read_work
 
 _COUNT = re.compile(
-    rb"^\[([\d,]+) / ([\d,]+)\]|^INFO: Build completed successfully, ([\d,]+) total action", re.MULTILINE
+    rb"^\[([\d,]+) ?/ ?([\d,]+)\]|^INFO: Build completed successfully, ([\d,]+) total action", re.MULTILINE
 )
 _BUILT = re.compile(rb"Build completed successfully, [1-9]")  # An analysis ends with the same words, and no actions.
 
@@ -32,7 +32,7 @@ class ActionCounter:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.done = self.total = 0
-        self._counted = 0
+        self.counted = 0
         self._weights: dict[str, float] = {}  # by output, for those that are still to be made
         self._in_earlier_calls = self._in_this_call = 0
         self._log_start = 0
@@ -47,8 +47,8 @@ class ActionCounter:
         self._in_earlier_calls = self._in_this_call = 0
 
     def update(self, log: Path) -> None:
-        if not self._counted and (work := read_work(self._store)):
-            self._counted, self._weights = work.actions, work.weights
+        if not self.counted and (work := read_work(self._store)):
+            self.counted, self._weights = work.actions, work.weights
         tail = read_tail(log, min(log.stat().st_size - self._log_start, 64 * KIB))
         count = latest_count(tail)
         if count is None or count == (0, 0):
@@ -62,7 +62,7 @@ class ActionCounter:
         if done == queued and _BUILT.search(tail):
             self.done = self.total = max(self.total, done)
         else:
-            self.total = max(self._counted, self._in_earlier_calls + queued)
+            self.total = max(self.counted, self._in_earlier_calls + queued)
             self.done = self._in_earlier_calls + done
 
     def _drop_finished_actions(self) -> None:

@@ -30,6 +30,27 @@ def requested_targets(store: Store) -> list[str]:
     return next((list(event["id"]["pattern"]["pattern"]) for event in _events(store) if "pattern" in event["id"]), [])
 
 
+def requested_files(store: Store) -> set[str]:
+    """The outputs of the targets themselves, as paths that start with bazel-out. A folder stands for its files."""
+    files = (file for event in _events(store) for file in event.get("namedSetOfFiles", {}).get("files", ()))
+    return {"/".join([*file.get("pathPrefix", ()), file["name"]]) for file in files}
+
+
+def actions_created(store: Store) -> int:
+    """By the analysis. A build runs only those that its targets need."""
+    summaries = (event.get("buildMetrics", {}).get("actionSummary", {}) for event in _events(store))
+    return max((int(summary.get("actionsCreated", 0)) for summary in summaries), default=0)
+
+
+def failed_tests(store: Store) -> list[str]:
+    summaries = (event for event in _events(store) if "testSummary" in event)
+    return [
+        event["id"]["testSummary"]["label"]
+        for event in summaries
+        if event["testSummary"].get("overallStatus") not in ("PASSED", "FLAKY")
+    ]
+
+
 def read_errors(store: Store) -> list[str]:
     """Why the last build failed: each of Bazel's messages, followed by what its action printed."""
     errors = []

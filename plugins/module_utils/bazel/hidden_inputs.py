@@ -1,4 +1,4 @@
-"""What decides a build's result and is hidden from Bazel: the compilers, the meaning of -march=native, and the venv.
+"""What decides a result and is hidden from the build tool: the compilers, the meaning of -march=native, and the venv.
 
 Their digest is added to the key of every action. So a change redoes the work, and a shared cache gives a host only
 what an equal host has built.
@@ -14,6 +14,7 @@ from typing import Mapping, Sequence
 
 from ..commands import run
 from ..hashes import sha256_of, sha256_of_json
+from ..host import cross
 from ..host.compiler import predefined_macros
 from ..host.cpu import read_cpu_flags
 from ..venv.packages import packages_for_build, site_packages_of
@@ -39,7 +40,8 @@ def settle_inputs(
     if spec.cpu_flags:
         hidden["cpu_flags"] = spec.cpu_flags
     if (
-        re.search(r"\bnative\b", settings)
+        recipe.command
+        or re.search(r"\bnative\b", settings)
         or re.search(_NATIVE_FLAG, rc_options)
         or _source_asks_for_native(store, spec)
     ):
@@ -59,11 +61,13 @@ def settle_inputs(
 
 
 def _compilers(spec: Spec, settings: str, path: str) -> list[str]:
-    if "compiler" in spec.hermetic:
-        return []
     names = set(_NAMED_COMPILER.findall(settings))
-    if spec.fixed.get("recipe") == "custom" or not names:  # Any of its rules may call any of them.
+    if "compiler" in spec.hermetic:
+        names = set()
+    elif spec.fixed.get("recipe") == "custom" or not names:  # Any of its rules may call any of them.
         names.update(USUAL_COMPILERS)
+    if spec.recipe.cross:
+        names.add(cross.tool(spec.recipe.cross, "gcc"))
     return sorted(filter(None, (shutil.which(name, path=path) for name in names)))
 
 

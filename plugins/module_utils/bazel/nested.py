@@ -14,14 +14,17 @@ import sys
 from dataclasses import asdict, dataclass
 from typing import Mapping, Sequence
 
+from ..system.text import read_text
 from ..workspace.store import Store
 from .action_graph import analysis_command, count_work
 from .command_line import with_options
-from .events import event_options
+from .compiles import compiles_query
+from .events import event_options, requested_files
 
 _TAKE_BUILD_OPTIONS = {"build", "run", "test", "coverage", "cquery", "aquery", "info"}
 _TAKE_DOWNLOAD_OPTIONS = {"query", "fetch", "sync"}
 _OTHER_COMMANDS = {"version", "help", "shutdown", "clean", "mod", "dump"}
+_BUILDS = "headroom-builds.jsonl"
 _MOVE_THE_CACHE = ("--output_base", "--output_user_root")
 
 
@@ -88,4 +91,18 @@ def _build(store: Store, call: BazelCall, command: Sequence[str], environment: M
         if status := subprocess.call(analysis_command(command), env=environment):
             return status
         count_work(store, command, environment)
-    return subprocess.call(command, env=environment)
+    status = subprocess.call(command, env=environment)
+    note_build(store, command)
+    return status
+
+
+def note_build(store: Store, command: Sequence[str]) -> None:
+    """Keep what the events of a build say, since the next call of Bazel replaces them."""
+    with (store.temporary / _BUILDS).open("a") as file:
+        print(json.dumps([compiles_query(store, command), sorted(requested_files(store))]), file=file)
+
+
+def read_builds(store: Store) -> tuple[set[tuple[str, ...]], set[str]]:
+    """Of this attempt's builds: the queries for their compiles, and the outputs of their targets."""
+    builds = [json.loads(line) for line in read_text(store.temporary / _BUILDS).splitlines()]
+    return {tuple(query) for query, _ in builds}, {name for _, names in builds for name in names}

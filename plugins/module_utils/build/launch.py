@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 import io
+import os
+import shutil
 import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
-from ..commands import run
+from ..commands import require, run
 from ..errors import Refusal
 from ..supervisor.main import main
 from ..system.durable import replace_file
+from ..workspace.spec import Spec
 from ..workspace.store import Store
 from ..workspace.turns import superseded, taking_turn
 from . import runners
@@ -37,6 +40,7 @@ def launch(store: Store, request: str, program: bytes) -> None:
         try:
             record.runner, spec = runners.choose_runner(record.runner), store.read_spec()
             spec = replace(spec, supervisor_python=_python_with_psutil(spec.recipe.python))
+            _provide_elftools(store, spec)
             runners.stop(store, None)  # systemd may be about to restart a supervisor that died.
             replace_file(str(store.program), program)
             store.write_spec(spec)
@@ -54,3 +58,19 @@ def _python_with_psutil(builds_python: str) -> str:
     raise Refusal(
         "missing_psutil", f"The build's supervisor needs psutil. Install it: {builds_python} -m pip install psutil"
     )
+
+
+def _provide_elftools(store: Store, spec: Spec) -> None:
+    """Beside the build, and not in the venv, whose packages are among the build's inputs."""
+    python, staged = spec.supervisor_python, store.helpers.with_suffix(".new")
+    if store.helpers.exists() or run([python, "-I", "-c", "import elftools"]).returncode == 0:
+        return
+    shutil.rmtree(staged, ignore_errors=True)
+    pip = [python, "-I", "-m", "pip", "install", "--no-input", "--disable-pip-version-check", "--target", str(staged)]
+    require(
+        run([*pip, "pyelftools"], env=spec.access),
+        "pip_failed",
+        f"The build needs pyelftools, and pip could not install it. Run: {python} -m pip install pyelftools",
+    )
+    os.sync()
+    staged.rename(store.helpers)

@@ -5,17 +5,16 @@ from __future__ import annotations
 import base64
 import os
 import tempfile
-from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from ..errors import Refusal
 from ..hashes import sha256_of
+from ..results.archive import SUFFIX
 from ..source.capture import capture_without_trace, describe_source
 from ..source.users_work import work_in_repository
 from ..supervisor.progress import duration
-from ..venv.extras import output_of
 from ..workspace.files import differences, submodules
 from ..workspace.git import Git
 from ..workspace.store import Store, kept_beside
@@ -75,14 +74,8 @@ def seconds_of_unfinished_work(store: Store) -> float:
 
 
 def _results(store: Store) -> list[Path]:
-    wheels = sorted(store.wheels.glob("*.whl"))
-    paths = [*wheels, *(kept_beside(wheel, "patch") for wheel in wheels)]
-    with suppress(Refusal):
-        tools = store.read_spec().delivery.get("tf_build_tools", ())
-        paths += [
-            store.tree / "bazel-bin" / output_of(label) for label in ([tools] if isinstance(tools, str) else tools)
-        ]
-    return [path for path in paths if path.is_file()]
+    packages = sorted([*store.wheels.glob("*.whl"), *store.wheels.glob(f"*{SUFFIX}")])
+    return [path for package in packages for path in (package, kept_beside(package, "patch")) if path.is_file()]
 
 
 def _add_checkout(store: Store, holding: Holding) -> None:

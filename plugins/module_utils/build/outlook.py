@@ -12,10 +12,11 @@ from ..source.capture import Capture, capture_without_trace
 from ..source.checkout import pending_change
 from ..system.text import printable
 from ..workspace.inputs import read_inputs
+from ..workspace.record import Record
 from .differences import describe_differences, settings_asked
 from .request import Job
 
-NOTHING_CHANGED = "Nothing in the settings or the source has changed. Bazel is asked about the rest."
+NOTHING_CHANGED = "Nothing in the settings or the source has changed. The build tool is asked about the rest."
 _SECONDS_TO_LAUNCH = 60
 
 
@@ -24,9 +25,15 @@ def is_busy(job: Job) -> bool:
     if job.store.is_running():
         return True
     record = job.store.read_record()
-    if record is None or record.state != "running" or record.starts or time.time() > record.since + _SECONDS_TO_LAUNCH:
-        return False
-    return record.fingerprint.recipe != sha256_of_json(settings_asked(job))
+    return (
+        record is not None
+        and awaits_launch(record)
+        and record.fingerprint.recipe != sha256_of_json(settings_asked(job))
+    )
+
+
+def awaits_launch(record: Record) -> bool:
+    return record.state == "running" and not record.starts and time.time() < record.since + _SECONDS_TO_LAUNCH
 
 
 def running_request(job: Job) -> str:
@@ -55,7 +62,7 @@ def running_request(job: Job) -> str:
 def what_is_rebuilt(job: Job, source: Capture | str) -> str:
     """`source` is the files that will be built, or else says how the checkout will change."""
     store, record = job.store, job.store.read_record()
-    if record is None or not store.bazel_root.exists():
+    if record is None or not store.has_earlier_work:
         return "Everything, since this host has no earlier build to reuse."
     compilers = read_inputs(store).compilers.items()
     if changed := [path for path, sha256 in compilers if not Path(path).is_file() or sha256_of(Path(path)) != sha256]:
@@ -76,5 +83,6 @@ def what_is_rebuilt(job: Job, source: Capture | str) -> str:
             else "The source has changed."
         )
     if reasons:
-        return f"What depends on the changes. {reasons.strip()}"
+        what = "Everything that ccache does not hold" if job.settings.build_command else "What depends on the changes"
+        return f"{what}. {reasons.strip()}"
     return NOTHING_CHANGED if record.state == "succeeded" else "What the last build left undone."

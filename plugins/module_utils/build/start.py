@@ -8,7 +8,6 @@ from __future__ import annotations
 import time
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 from typing import Any, Callable
 
 from ..errors import Refusal
@@ -17,19 +16,19 @@ from ..locking import locked, locked_folder
 from ..sizes import KIB
 from ..source.capture import Capture, capture, describe_source
 from ..source.tree import drop_unused_files, lay_out, mirror_repositories
-from ..system.text import read_text
 from ..workspace import earlier
+from ..workspace.inputs import read_inputs
 from ..workspace.note import read_note, require_whole
-from ..workspace.record import FORMAT, Fingerprint, Record, parse_samples
+from ..workspace.record import FORMAT, Fingerprint, Record
 from ..workspace.register import register
 from ..workspace.spec import FORMAT as SPEC_FORMAT
 from ..workspace.spec import Resources, Spec
-from ..workspace.store import Store, kept_beside
+from ..workspace.store import Store
 from ..workspace.turns import superseded, taking_turn
 from . import runners
 from .differences import settings_asked
 from .losses import seconds_of_unfinished_work
-from .outlook import is_busy, running_request, what_is_rebuilt
+from .outlook import awaits_launch, is_busy, running_request, what_is_rebuilt
 from .request import Job, hermetic_parts, make_spec
 
 
@@ -57,16 +56,17 @@ def request_build(job: Job, prepare: Callable[[], bool] = lambda: False) -> Star
         spec, rebuilt = replace(spec, asked=asked, source=source), what_is_rebuilt(job, captured)
         fingerprint, before = Fingerprint(sha256_of_json(asked), captured.commit, captured.tree), store.read_record()
         record = Record(fingerprint, time.time(), request=_identity(fingerprint))
-        record.from_nothing = not (store.bazel_root.exists() or spec.cache_flags)
+        record.from_nothing = not (store.has_earlier_work or spec.cache_flags)
         record.earlier_seconds = seconds_of_unfinished_work(store)
         is_repeat = before is not None and before.request == record.request
+        joined = before is not None and is_repeat and awaits_launch(before)
         if before:
             spec = _with_lessons(store, spec, before, captured.commit)
         if before and is_repeat and before.state in ("running", "cancelled"):
             spec, record = replace(spec, resources=resumed_resources(spec.resources, before)), before
         _record(store, spec, record, job.settings.build_runner)
         is_done_before = before is not None and is_repeat and before.state == "succeeded"
-        return Started(changed or not is_done_before, record.request, spec=spec, rebuilt=rebuilt, notes=notes)
+        return Started(changed or not is_done_before, record.request, joined, spec, rebuilt, notes)
 
 
 def resume(store: Store, spec: Spec, request: str, runner: str, dry_run: bool) -> bool:
@@ -100,7 +100,8 @@ def _copy_source(store: Store, source_id: str = "") -> tuple[Capture, dict[str, 
         earlier.migrate(store)
         captured = capture(store.workspace, store.git)
         source = describe_source(captured, store.next_patch)
-        lay_out(store, captured.tree)
+        if read_inputs(store).tidy_tree != captured.tree:
+            lay_out(store, captured.tree)
         mirror_repositories(store, captured)
     return captured, source
 
@@ -146,9 +147,6 @@ def _with_lessons(store: Store, spec: Spec, before: Record, commit: str) -> Spec
         last = store.read_spec()
         if before.state != "failed" and (last.recipe, before.fingerprint.commit) == (spec.recipe, commit):
             spec = replace(spec, workarounds=last.workarounds)
-    if spec.expected_actions and before.wheel:
-        totals = [sample.total for sample in parse_samples(read_text(kept_beside(Path(before.wheel), "samples")))]
-        spec = replace(spec, expected_actions=max(totals, default=0) or spec.expected_actions)
     return spec
 
 

@@ -25,12 +25,13 @@ from .unit import has_unit, stop_unit
 _NEXT_STEPS = {
     "absent": "Start one with playbooks/small-ec2-build.yml.",
     "running": "playbooks/build-attach.yml waits for it, build-log.yml shows its log, and build-cancel.yml stops it.",
-    "interrupted": "playbooks/build-attach.yml resumes it from Bazel's cache.",
-    "finished, and not verified yet": "playbooks/build-attach.yml verifies the wheel and fetches it.",
-    "succeeded": "playbooks/build-attach.yml fetches the wheel.",
+    "interrupted": "playbooks/build-attach.yml resumes it.",
+    "finished, and not verified yet": "playbooks/build-attach.yml runs any check, and fetches the result.",
+    "succeeded": "playbooks/build-attach.yml fetches the result.",
     "finished, but its wheel failed the check": "Fix the cause and run playbooks/small-ec2-build.yml again.",
+    "finished, but its outputs failed the check": "Fix the cause and run playbooks/small-ec2-build.yml again.",
     "failed": "Fix the cause and run playbooks/small-ec2-build.yml again. build-log.yml shows the log.",
-    "cancelled": "playbooks/small-ec2-build.yml resumes it from Bazel's cache.",
+    "cancelled": "playbooks/small-ec2-build.yml resumes it.",
 }
 
 
@@ -153,7 +154,7 @@ def _describe_wheel(store: Store, record: Record, manifest: dict[str, Any] | Non
         raise superseded(store)
     samples = kept_beside(Path(record.wheel), "samples")
     return {
-        "wheel": record.wheel,
+        **{name: str(store.wheels / manifest[name]["file"]) for name in ("wheel", "outputs") if manifest.get(name)},
         "sha256": record.sha256,
         "is_new_wheel": not record.is_same_wheel,
         "samples": str(samples if samples.exists() else store.samples),
@@ -163,7 +164,7 @@ def _describe_wheel(store: Store, record: Record, manifest: dict[str, Any] | Non
 
 def _outcome_of_wheel(manifest: dict[str, Any]) -> str:
     if failed_check(manifest):
-        return "finished, but its wheel failed the check"
+        return f"finished, but its {'wheel' if manifest['wheel'] else 'outputs'} failed the check"
     return "succeeded" if is_verified(manifest) else "finished, and not verified yet"
 
 
@@ -175,6 +176,8 @@ def read_delivery(store: Store, manifest: dict[str, Any]) -> dict[str, Any]:
         return {
             "tf_venv_dir": str(store.workspace.with_name("venv")),
             **{names[key]: check[key] for key in names if check},
+            "tf_recipe": manifest.get("recipe", {}).get("name"),
+            "tf_verify_command": manifest.get("outputs_check", {}).get("command"),
         }
     spec = store.read_spec()
     return {

@@ -11,6 +11,7 @@ from typing import Sequence
 
 from ..bazel.command_line import search_path
 from ..errors import Refusal
+from ..host import cross
 from ..workspace.spec import Recipe
 
 _OPTION_OF = {"CPPFLAGS": "copt", "CFLAGS": "conlyopt", "CXXFLAGS": "cxxopt", "LDFLAGS": "linkopt"}
@@ -36,6 +37,16 @@ def with_own_toolchain(recipe: Recipe) -> Recipe:
     if "LD_LIBRARY_PATH" in environment:  # A vendor's compiler often cannot start without it.
         flags += [f"--{scope}action_env=LD_LIBRARY_PATH" for scope in ("", "host_")]
     return replace(recipe, environment=environment, flags=[*flags, *recipe.flags])
+
+
+def with_compilers_for_command(recipe: Recipe) -> Recipe:
+    """make, CMake and setuptools all read these variables."""
+    names = {"CC": "gcc", "CXX": "g++", "AR": "ar", "RANLIB": "ranlib", "STRIP": "strip"} if recipe.cross else {}
+    environment = {**{name: cross.tool(recipe.cross, tool) for name, tool in names.items()}, **recipe.environment}
+    for name in ("CC", "CXX"):
+        if words := _split(name, environment.get(name, "")):
+            environment[name] = shlex.join([_find(name, words[0], search_path(recipe)), *words[1:]])
+    return replace(recipe, environment=environment)
 
 
 def without_overridden(ours: Sequence[str], users: Sequence[str]) -> list[str]:

@@ -22,7 +22,7 @@ from ..venv.contents import users_files
 from ..venv.environment import Venv
 from ..venv.extras import linked_tools
 from ..workspace import earlier
-from ..workspace.claims import Claims
+from ..workspace.claims import RECEIVED_WHEELS, Claims
 from ..workspace.git import Git
 from ..workspace.marks import folder_was_there
 from ..workspace.note import mark_path
@@ -109,18 +109,7 @@ def _needed_by(builds: Sequence[Store]) -> str | None:
 
 def _leftovers(request: CleanupRequest, claims: Claims) -> Iterator[Leftover]:
     store, venv = request.store, request.venv
-    for folder in (
-        store.workspace,
-        store.tree,
-        store.git,
-        store.compilers,
-        store.bazel_root,
-        store.bazelisk_home,
-        store.distdir,
-        store.temporary,
-        store.wheels,
-        venv.path.resolve(),
-    ):
+    for folder in (store.workspace, store.tree, store.bazel_root, store.wheels, *store.caches, venv.path.resolve()):
         yield Leftover(_trash(folder))
     keep_wheel = None if request.remove_wheel else "tf_cleanup_wheel is not set"
     others, tools = unfinished_builds(store), linked_tools(venv, store)
@@ -159,7 +148,7 @@ def _of_work_folder(claims: Claims, keep_wheel: str | None, others: Sequence[Sto
     owned = [name for name in sorted(claims.hashes) if claims.owns(name)]
     paths = (claims.work / name for name in owned)
     found = [
-        Leftover(path, keep_wheel if path.suffix == ".whl" else _needed_by(builds_using(path, others)))
+        Leftover(path, keep_wheel if path.parent.name == RECEIVED_WHEELS else _needed_by(builds_using(path, others)))
         for path in paths
     ]
     yield from found
@@ -169,7 +158,6 @@ def _of_work_folder(claims: Claims, keep_wheel: str | None, others: Sequence[Sto
 
 def _of_build(store: Store, keep_wheel: str | None, keep_output: str | None) -> Iterator[Leftover]:
     yield from (Leftover(path, keep_output) for path in (store.bazel_root, store.inputs))
-    caches = (store.git, store.compilers, store.bazelisk_home, store.distdir, store.temporary)
     workings = (
         store.spec,
         store.patch,
@@ -180,10 +168,11 @@ def _of_build(store: Store, keep_wheel: str | None, keep_output: str | None) -> 
         store.supervisor_log,
         store.ballast,
         store.peaks,
+        store.compiles,
         store.submitted,
         store.warm,
     )
-    yield from map(Leftover, (*caches, *workings, *sorted(store.folder.glob("attempt-*.log"))))
+    yield from map(Leftover, (*store.caches, *workings, *sorted(store.folder.glob("attempt-*.log"))))
     yield Leftover(store.wheels, keep_wheel)
     has_wheel = keep_wheel and store.wheels.exists()  # It can still be fetched with its report.
     if not (keep_output or has_wheel):

@@ -63,6 +63,8 @@ def choose_architecture(wanted: str, given: Mapping[str, Any]) -> str:
     flags = " ".join([settings.cpu_flags, *settings.build_flags])
     needed = next((name for name, pattern in _FLAGS_OF_ARCHITECTURE.items() if re.search(pattern, flags)), None)
     needed = None if re.search(_CROSS_COMPILING, flags) else needed
+    if settings.target_arch != "auto":  # On a machine of that kind, the result is checked without emulation.
+        return settings.target_arch.replace("aarch64", "arm64") if wanted == "auto" else wanted
     if needed and wanted not in ("auto", needed):
         raise Refusal(
             "other_architecture",

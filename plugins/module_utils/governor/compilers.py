@@ -6,6 +6,7 @@ import os
 import re
 from typing import Sequence
 
+from ..system.text import read_text
 from .processes import Process
 
 # The programs that do the work. A driver such as gcc or nvcc only waits for them.
@@ -26,6 +27,16 @@ def is_compiler(process: Process) -> bool:
 
 def value_of(option: str, command: Sequence[str]) -> str:
     return next((word for before, word in zip(command, command[1:]) if before == option), "")
+
+
+def whole_command(process: Process) -> list[str]:
+    """A driver hands a long command line over in a file, which it names after an @."""
+    words = []
+    for word in process.command():
+        path = os.path.join(f"/proc/{process.pid}/cwd", word[1:])
+        is_file = word.startswith("@") and os.path.isfile(path)
+        words += [inner.strip("\"'") for inner in read_text(path).split()] if is_file else [word]
+    return words
 
 
 def describe(command: Sequence[str]) -> str:

@@ -13,7 +13,7 @@ from ..sizes import MIB
 from ..waiting import wait_until
 from .brake import Brake
 from .callers import would_notice_a_hold
-from .compilers import describe, is_compiler
+from .compilers import describe, is_compiler, whole_command
 from .limits import Limits
 from .peaks import read_peaks, write_peaks
 from .policy import STEP, Job, Room, govern, growth_to_come, is_past_its_peak, is_wedged, peak_after_ending
@@ -163,7 +163,7 @@ class Governor:
     def _begin(self, process: Process, now: float) -> None:
         compiles = is_compiler(process)
         if compiles or process.size >= _WORTH_NAMING:
-            name = describe(process.command()) or process.name
+            name = describe(whole_command(process)) or process.name
             stays_endable = compiles and stays_repeatable(process)
             expected = self._peaks.get(name, 0)
             self._tasks[process] = _Task(process, process.image, name, compiles, expected, now, stays_endable)

@@ -49,7 +49,13 @@ def _is_repeatable(compiler: Process) -> bool:
         return True
     output = value_of("-o", command)
     is_file = output not in ("", "-") and not _is_stream(compiler, output)
-    return is_file and messages_go_to_a_log(compiler)
+    return is_file and (messages_go_to_a_log(compiler) or _has_printed_nothing(compiler))
+
+
+def _has_printed_nothing(compiler: Process) -> bool:
+    """Under ccache, its messages go to files."""
+    streams = (os.stat(f"/proc/{compiler.pid}/fd/{number}") for number in (1, 2))
+    return all(stat.S_ISREG(stream.st_mode) and stream.st_size == 0 for stream in streams)
 
 
 def _inputs_can_be_read_again(compiler: Process, command: list[str]) -> bool:

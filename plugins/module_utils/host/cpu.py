@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import os
 import re
-from typing import Iterable, Sequence
+from typing import Collection, Iterable, NamedTuple, Sequence
 
 from ..system.cgroup import read_cpu_quotas
 from ..system.text import read_text
@@ -66,6 +66,25 @@ _FLAG_OF_MACRO = {
 }
 
 
+class Compile(NamedTuple):
+    is_c: bool  # or assembly; else C++
+    flags: tuple[str, ...]  # those that start with -m
+
+
+def sets_of_a_build(
+    compiles: Collection[Compile], builder_flags: Sequence[str], compilers: Sequence[str]
+) -> tuple[list[str], list[str]]:
+    """The instruction sets that a CPU must have, and those that only some files may use.
+
+    A library such as XNNPACK compiles a few files for each processor, and chooses among them when it runs.
+    """
+    sets = {each: set(instruction_sets_needed(each.flags, builder_flags, compilers)) for each in compiles}
+    languages = ([sets[each] for each in compiles if each.is_c == is_c] for is_c in (True, False))
+    needed = {name for language in languages if language for name in set.intersection(*language)}
+    needed.update(name for each in compiles if any("=native" in flag for flag in each.flags) for name in sets[each])
+    return sorted(needed), sorted({name for names in sets.values() for name in names} - needed)
+
+
 def read_cpu_flags() -> tuple[str, ...]:
     match = re.search(r"^(?:flags|Features)\s*:(.*)$", read_text("/proc/cpuinfo"), re.MULTILINE)
     return tuple(sorted(match[1].split())) if match else ()
@@ -80,14 +99,15 @@ def instruction_sets_needed(
     compiler_flags: Iterable[str], builder_flags: Sequence[str], compilers: Sequence[str] = ()
 ) -> list[str]:
     """What a CPU must list in /proc/cpuinfo to run the code. `compilers` are asked what a CPU's name stands for."""
-    needed: set[str] = set()
-    for option, value in re.findall(r"(?:^|[\s=])-m([\w.-]+)(?:=(\S+))?", " ".join(compiler_flags)):
-        if option in ("arch", "cpu"):
-            needed.update(_of_named_cpu(option, value, builder_flags, compilers))
-            continue
+    named_cpus, switches = {}, {}  # Of two flags for the same thing, the later one wins.
+    for is_off, option, value in re.findall(r"(?:^|[\s=])-m(no-)?([\w.-]+)(?:=(\S+))?", " ".join(compiler_flags)):
         name = _AVX512_WITH_UNDERSCORE.sub("_", re.sub(r"[.-]", "_", _SPELLED_OTHERWISE.get(option, option)))
-        if _INSTRUCTION_SET.fullmatch(name):
-            needed.add(name)
+        if option in ("arch", "cpu"):
+            named_cpus[option] = value
+        elif _INSTRUCTION_SET.fullmatch(name):
+            switches[name] = not is_off
+    of_cpus = (_of_named_cpu(option, value, builder_flags, compilers) for option, value in named_cpus.items())
+    needed = {name for names in (*of_cpus, switches) for name in names if switches.get(name, True)}
     return sorted(needed)
 
 

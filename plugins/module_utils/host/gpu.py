@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import glob
+
 from ..commands import run
 from .facts import Gpu
 
@@ -13,3 +15,8 @@ def read_gpus() -> tuple[Gpu, ...]:
     done = run(query, timeout=_TIMEOUT_SECONDS)
     rows = (line.rsplit(", ", 2) for line in done.stdout.splitlines() if done.returncode == 0)
     return tuple(Gpu(*row) for row in rows if len(row) == 3)
+
+
+def has_gpu() -> bool:
+    """A driver that does not match its libraries stops nvidia-smi, and CUDA with it. The device is still there."""
+    return bool(read_gpus() or glob.glob("/dev/nvidia[0-9]*"))

@@ -16,7 +16,8 @@ _VENV_SHARE = 0.04  # TensorFlow's venv takes about 2 GiB of the 50.
 
 
 def platform_blockers(facts: Facts, options: PlanOptions) -> Iterator[str]:
-    if facts.architecture not in OFFICIAL_ARCHITECTURES and not (options.own_bazel and options.own_compiler):
+    needs_no_download = options.command or (options.own_bazel and options.own_compiler)
+    if facts.architecture not in OFFICIAL_ARCHITECTURES and not needs_no_download:
         yield (
             f"Bazelisk and Bazel are published for x86_64 and aarch64, and this host is {facts.architecture}. "
             "Use such a host, or bring a Bazel built for this one (tf_bazel) and a compiler (CC in tf_build_env)."
@@ -113,7 +114,8 @@ def memory_blockers(options: PlanOptions, memory: Memory, swap: SwapPlan, remedy
     least, room = memory.server + options.estimates.compile_memory, memory.limit.value + swap.total
     if least > room and not options.slurm:
         yield (
-            f"Bazel and one heavy compile need an estimated {format_rounded(least)}, and RAM and swap give them "
+            f"{'One heavy compile needs' if options.command else 'Bazel and one heavy compile need'} an estimated "
+            f"{format_rounded(least)}, and RAM and swap give "
             f"{format_rounded(room)} ({swap.added.reason}). {remedy}, allow more swap, or lower "
             "tf_compile_memory if you know better."
         )

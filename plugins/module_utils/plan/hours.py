@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Mapping, NamedTuple, Sequence
 
+from ..tensorflow.libraries import LIBRARIES
 from .options import PlanOptions
 
 
@@ -44,8 +45,8 @@ def estimate_duration(options: PlanOptions, busy_cpus: float, verdict: str) -> D
             Range(0, 0),
             "your earlier build",
         )
-    elif options.recipe in _CPU_HOURS:
-        work, serial_hours = _CPU_HOURS[options.recipe], _SERIAL_HOURS[options.recipe]
+    elif options.kind_of_work in _CPU_HOURS:
+        work, serial_hours = _CPU_HOURS[options.kind_of_work], _SERIAL_HOURS[options.kind_of_work]
         if options.cuda:
             work = work.times(_WITH_CUDA + _FOR_EACH_CAPABILITY * len(options.cuda.capabilities))
         grounds = f"{work.low:g} to {work.high:g} CPU hours of work"
@@ -58,10 +59,10 @@ def estimate_duration(options: PlanOptions, busy_cpus: float, verdict: str) -> D
 def earlier_cpu_hours(artifacts: Path, recipe: str, targets: Sequence[str]) -> float | None:
     """The longest build of this recipe that was fetched. Where there is an estimate, a rebuild does not count."""
     found = [0.0]
-    for path in artifacts.glob("*/**/*.whl.json"):
+    for path in artifacts.glob("*/**/*.*.json"):
         with suppress(OSError, ValueError, KeyError, TypeError):
             manifest = json.loads(path.read_bytes())
-            if _is_of(manifest, recipe, targets) and (recipe not in _CPU_HOURS or manifest["build"]["from_nothing"]):
+            if _is_of(manifest, recipe, targets) and (recipe == "custom" or manifest["build"]["from_nothing"]):
                 attempts = manifest["build"]["attempts"]
                 found.append(sum((row["finished"] - row["started"]) * row["resources"]["jobs"] for row in attempts))
     return max(found) / 3600 or None
@@ -70,7 +71,8 @@ def earlier_cpu_hours(artifacts: Path, recipe: str, targets: Sequence[str]) -> f
 def _is_of(manifest: Mapping[str, Any], recipe: str, targets: Sequence[str]) -> bool:
     if recipe in _WHEEL_NAMES:
         return str(manifest["wheel"]["name"]).startswith(_WHEEL_NAMES[recipe])
-    return bool(targets) and set(targets) <= set(manifest["recipe"]["targets"])
+    wanted = LIBRARIES[recipe].targets if recipe in LIBRARIES else targets
+    return bool(wanted) and set(wanted) <= set(manifest["recipe"]["targets"])
 
 
 def format_hours(hours: Range) -> str:

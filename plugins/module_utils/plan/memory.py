@@ -41,13 +41,15 @@ def share_memory(ram: int, cpus: int, options: PlanOptions) -> Memory:
         f"RAM less {format_rounded(reserve)} for sshd and the system",
     )
     heap = chosen(options.heap, "tf_bazel_heap", *_heap(limit.value, estimates))
+    if options.command:
+        heap = Figure(0, "the build does not use Bazel")
     server = _server_memory(heap.value, estimates.heap_filled)
     left = limit.value - server
     budget = chosen(
         options.ram_budget,
         "tf_ram_budget",
         max(left, estimates.job_memory),
-        "the limit less Bazel's server"
+        ("the limit less Bazel's server" if server else "the limit")
         if left >= estimates.job_memory
         else "one compile; Bazel's server takes the rest",
     )
@@ -55,17 +57,18 @@ def share_memory(ram: int, cpus: int, options: PlanOptions) -> Memory:
     compiling = estimates.compile_memory + (jobs.value - 1) * estimates.job_memory
     heaviest = max(compiling, estimates.link_memory)
     step = "compiling" if heaviest == compiling else "linking"
-    peak = Figure(
-        server + heaviest, f"estimate: {format_rounded(server)} for Bazel and {format_rounded(heaviest)} for {step}"
-    )
+    for_bazel = f"{format_rounded(server)} for Bazel and " if server else ""
+    peak = Figure(server + heaviest, f"estimate: {for_bazel}{format_rounded(heaviest)} for {step}")
     return Memory(limit, heap, budget, jobs, peak, estimates.heap_filled)
 
 
 def _server_memory(heap: int, heap_filled: float) -> int:
-    return int(heap * heap_filled) + JVM_OVERHEAD
+    return int(heap * heap_filled) + JVM_OVERHEAD if heap else 0
 
 
 def _heap(limit: int, estimates: Estimates) -> tuple[int, str]:
+    if estimates.least_heap == estimates.most_heap:
+        return estimates.least_heap, "what this recipe needs"
     if limit // 4 < estimates.least_heap:
         return estimates.least_heap, "the least that this recipe is given"
     if limit // 4 > estimates.most_heap:

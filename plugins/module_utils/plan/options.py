@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from ..sizes import GIB, MIB
 from ..tensorflow.cuda import Cuda
+from ..tensorflow.libraries import LIBRARIES
 from ..tensorflow.releases import TENSORFLOW_RECIPES, Release, release_of
 
 
@@ -22,11 +23,12 @@ class Estimates:
 
 # docs/plan.md gives their grounds. Those for compiles come from measurements, and the rest are estimates.
 ESTIMATES = {
-    "tensorflow": Estimates(512 * MIB, 3 * GIB, 8 * GIB, 2 * GIB, 4 * GIB, 50 * GIB),
+    "tensorflow": Estimates(512 * MIB, 3 * GIB, 8 * GIB, 1 * GIB, 1 * GIB, 50 * GIB),
     "tflite": Estimates(320 * MIB, 512 * MIB, 512 * MIB, 512 * MIB, 2 * GIB, 8 * GIB, heap_filled=0.5),
     "custom": Estimates(256 * MIB, 1 * GIB, 0, 256 * MIB, 2 * GIB, 4 * GIB),
 }
 _DISK_FOR_CUDA = 25 * GIB
+_WHEELS = {"tensorflow": "TensorFlow", "tflite": "TensorFlow Lite"}
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,13 @@ class PlanOptions:
     targets: tuple[str, ...] = ()
     earlier_cpu_hours: float | None = None
     debug: bool = False  # with debugging information
+    command: tuple[str, ...] = ()  # that builds in place of Bazel
+    target_arch: str = "auto"
+
+    @property
+    def kind_of_work(self) -> str:
+        """The recipe whose estimates hold for this one."""
+        return TENSORFLOW_RECIPES.get(self.recipe, self.recipe)
 
     @property
     def release(self) -> Release | None:
@@ -67,17 +76,18 @@ class PlanOptions:
     def product(self) -> str:
         """What will be built, in words."""
         source = "from your folder" if self.from_folder else f"at {self.ref}"
+        source += "" if self.target_arch == "auto" else f", for {self.target_arch}"
         if self.recipe == "custom":
-            return f"Your own recipe: {' '.join(self.targets) or 'its package command'} {source}"
-        name = "TensorFlow Lite" if self.recipe == "tflite" else "TensorFlow"
+            return f"Your own recipe: {' '.join(self.command or self.targets) or 'its package command'} {source}"
+        name = LIBRARIES[self.recipe].title if self.recipe in LIBRARIES else _WHEELS[self.recipe]
         return f"{name} {source}, for {'CUDA' if self.cuda else 'the CPU'}{', for debugging' if self.debug else ''}"
 
     @property
     def estimates(self) -> Estimates:
-        usual = ESTIMATES[self.recipe]
+        usual = ESTIMATES[self.kind_of_work]
         if self.recipe in TENSORFLOW_RECIPES and self.debug:
             usual = replace(usual, disk_needed=usual.disk_needed * 3, link_memory=usual.link_memory * 2)
-        if self.recipe == "tensorflow" and self.cuda:
+        if self.cuda:
             usual = replace(usual, disk_needed=usual.disk_needed + _DISK_FOR_CUDA)
         if self.remote_jobs:  # The heavy steps are the workers'.
             usual = replace(usual, compile_memory=usual.job_memory, link_memory=0)

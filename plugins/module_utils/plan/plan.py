@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Iterator
 
 from ..errors import Refusal
+from ..host import cross
 from ..host.facts import Facts
 from ..sizes import GIB, format_rounded, whole_gib
 from ..tensorflow.official import choose_requirement
@@ -90,8 +91,12 @@ def _apt_packages(facts: Facts, options: PlanOptions) -> tuple[str, ...]:
     hermetic = options.release is not None and downloads_compiler(
         options.release.hermetic_compiler, options.own_compiler
     )
-    # The LLVM that Bazel downloads for aarch64 is linked against the host's libxml2.
-    return ("libxml2",) if hermetic and facts.architecture == "aarch64" else ()
+    packages = ["make", "ccache"] if options.command else []
+    if other := cross.other_architecture(options.target_arch, facts.architecture):
+        packages += cross.packages(other)
+    if hermetic and facts.architecture == "aarch64":
+        packages.append("libxml2")  # The LLVM that Bazel downloads is linked against it.
+    return tuple(packages)
 
 
 def _verdict(options: PlanOptions, memory: Memory, swap: SwapPlan, remedy: str) -> tuple[str, str]:
@@ -104,7 +109,7 @@ def _verdict(options: PlanOptions, memory: Memory, swap: SwapPlan, remedy: str) 
     if peak <= limit:
         return "build_here", "Build here: the estimated peak fits in RAM."
     if memory.server + options.estimates.job_memory > limit:
-        return "resize", f"{remedy}. Here even Bazel and one ordinary compile would live in swap."
+        return "resize", f"{remedy}. Here even one ordinary compile would live in swap."
     if peak > limit + swap.total:
         return "resize", f"{remedy}. The estimated peak is more than the memory limit and swap together."
     return "build_with_swap", f"Build slowly, with swap for the heaviest steps. {remedy} to need none."
@@ -125,6 +130,7 @@ def _larger_host(facts: Facts, options: PlanOptions) -> str:
     """The smallest host on which the build needs no swap, whatever was chosen to squeeze it into this one."""
     unsqueezed = PlanOptions(
         recipe=options.recipe,
+        command=options.command,
         remote_jobs=options.remote_jobs,
         heap=options.heap,
         job_memory=options.job_memory,

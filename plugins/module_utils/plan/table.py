@@ -120,7 +120,7 @@ def fixed_sizes(plan: BuildPlan, options: PlanOptions) -> dict[str, Any]:
     if not options.slurm:
         values.update({name: figure.value for name, figure in figures(plan).items()})
     names = ("jobs", "memory_limit", "ram_budget", "heap", "job_memory", "compile_memory")
-    return {name: getattr(options, name) or values.get(name) for name in names}
+    return {name: getattr(options, name) or values.get(name) or None for name in names}
 
 
 def _paragraph(label: str, text: str) -> str:

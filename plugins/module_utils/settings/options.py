@@ -16,6 +16,7 @@ _VARIABLE_OF = {
     "runner": "tf_build_runner",
     "targets": "tf_build_targets",
     "tools": "tf_build_tools",
+    "command": "tf_build_command",
     "flags": "tf_build_flags",
     "environment": "tf_build_env",
     "configure": "tf_configure_command",

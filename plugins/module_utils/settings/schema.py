@@ -119,16 +119,37 @@ class Source(Group, role="tf_source", topic="Choosing the source"):
 
 class Recipe(Group, role="tf_build", topic="What to build"):
     recipe: str = setting(
-        kinds.choice("tensorflow", "tflite", "custom"),
+        kinds.choice("tensorflow", "tflite", "libtensorflow", "tflite_c", "custom"),
         "tensorflow",
-        "What to build: TensorFlow, TensorFlow Lite, or a wheel of your own.",
+        "What to build: the wheel or the C library of TensorFlow or TensorFlow Lite, or something of your own.",
         affects_result=True,
     )
     build_targets: list[str] = setting(
         kinds.LIST, [], "The Bazel targets to build. TensorFlow's recipes choose their own.", affects_result=True
     )
     build_tools: list[str] = setting(
-        kinds.LIST, [], "More binary targets to build. They are linked into the venv's bin folder.", affects_result=True
+        kinds.LIST,
+        [],
+        "More binary targets to build. They come home as outputs, and are linked into the venv's bin folder.",
+        affects_result=True,
+    )
+    build_command: list[str] = setting(
+        kinds.COMMAND, [], "A command that builds in place of Bazel, such as make.", affects_result=True
+    )
+    test_targets: list[str] = setting(
+        kinds.LIST, [], "Bazel tests that must pass before anything is delivered.", affects_result=True
+    )
+    outputs: list[str] = setting(
+        kinds.LIST,
+        [],
+        "Files, folders or globs to bring home, relative to the checkout, such as bazel-bin/libv.so.",
+        affects_result=True,
+    )
+    target_arch: str = setting(
+        kinds.choice("auto", "x86_64", "aarch64"),
+        "auto",
+        "The architecture of the machine that the result is for. auto is the builder's own.",
+        affects_result=True,
     )
     build_flags: list[str] = setting(
         kinds.LIST, [], "More flags for bazel build. They come after the recipe's own.", affects_result=True
@@ -142,7 +163,7 @@ class Recipe(Group, role="tf_build", topic="What to build"):
     )
     wheel_glob: str = setting(kinds.TEXT, "", "Where the wheel appears, relative to the checkout.", affects_result=True)
     configure_command: list[str] = setting(
-        kinds.COMMAND, [], "A command to run before Bazel. For TensorFlow it is ./configure.", affects_result=True
+        kinds.COMMAND, [], "A command to run before the build. For TensorFlow it is ./configure.", affects_result=True
     )
     configure_answers: dict[str, Secret] = setting(
         kinds.VARIABLES, {}, "Answers for configure, by the names of their variables.", affects_result=True
@@ -150,13 +171,13 @@ class Recipe(Group, role="tf_build", topic="What to build"):
     package_command: list[str] = setting(
         kinds.COMMAND,
         [],
-        "A command that makes the wheel after Bazel has run. It may call bazel itself.",
+        "A command that makes the wheel or the outputs after the build. It may call bazel itself.",
         affects_result=True,
     )
     build_env: dict[str, Secret] = setting(
         kinds.VARIABLES,
         {},
-        "Environment variables for configure and Bazel, such as CC. They inherit little else.",
+        "Environment variables for every step of the build, such as CC. They inherit little else.",
         affects_result=True,
     )
     bazel: str = setting(
@@ -186,6 +207,11 @@ class Check(Group, role="tf_wheel", topic="Verifying and installing a wheel"):
         "Python code that computes with the package, and raises an exception if the result is wrong. TensorFlow and "
         "TensorFlow Lite have a default.",
     )
+    verify_command: list[str] = setting(
+        kinds.COMMAND,
+        [],
+        "A command that checks the outputs. It runs in a folder that holds them and nothing else.",
+    )
     wheel_packages: list[str] = setting(
         kinds.REQUIREMENTS,
         [],
@@ -214,7 +240,10 @@ class Extras(Group, role="tf_extras", topic="Verifying and installing a wheel"):
 
 class Install(Group, role="tf_install_wheel", topic="Verifying and installing a wheel"):
     wheel_file: str = setting(
-        kinds.PATH, "", "The wheel on the controller to install. You can leave it out if only one has been fetched."
+        kinds.PATH,
+        "",
+        "The wheel, or the archive of outputs, on the controller to install. You can leave it out if only one has "
+        "been fetched.",
     )
 
 
@@ -233,7 +262,7 @@ class Official(Group, role="tf_official_wheel", topic="Verifying and installing 
 
 class Sizing(Group, role="tf_plan", topic="Memory, swap and disk"):
     jobs: int | None = setting(
-        kinds.JOBS, "auto", "How many actions Bazel runs at once. auto is one for each CPU, as far as memory allows."
+        kinds.JOBS, "auto", "How many jobs the build runs at once. auto is one for each CPU, as far as memory allows."
     )
     memory_limit: int | None = setting(
         kinds.SIZE_OR_AUTO,

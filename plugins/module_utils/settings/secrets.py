@@ -10,6 +10,7 @@ from typing import Any, Iterator, Mapping, Sequence
 from ..credentials import Secret, is_cleartext, urls_in, user_and_password
 from ..errors import Refusal
 from ..redaction import mask
+from .kinds import COMMAND
 from .schema import Settings
 
 _SECRET_NAME = re.compile(r"(?i)token|secret|passw|_pass$|_pwd$|(^|[_-]|api)key$|key_id$|credential|auth(orization)?$")
@@ -18,7 +19,10 @@ _SECRET_IN_WORDS = re.compile(
     r"(?:bearer |basic )?([^\s\"'$][^\s\"']*)"
 )
 _SHORTEST_MASKED = 4  # A shorter text occurs in any log by chance.
-_ON_COMMAND_LINES = ("tf_configure_command", "tf_package_command", "tf_slurm_options")
+_ON_COMMAND_LINES = (
+    *(name for name, declared in Settings.declarations().items() if declared.kind is COMMAND),
+    "tf_slurm_options",
+)
 
 
 def revealed(values: Mapping[str, Secret]) -> dict[str, str]:
@@ -79,6 +83,8 @@ def masked_result(result: Mapping[str, Any], secrets: Sequence[str]) -> dict[str
     def masked(name: str, value: Any) -> Any:
         if name in ("delivered", "failure"):
             return masked_result(value, secrets)
+        if name == "told":
+            return [mask(line, secrets) for line in value]
         return mask(value, secrets) if name in ("msg", "stderr", "output", "table") else value
 
     return {name: masked(name, value) for name, value in result.items()}
@@ -93,9 +99,10 @@ def unsafe_secrets(settings: Settings) -> Iterator[Refusal]:
     for name in _ON_COMMAND_LINES:
         if holds_secret(" ".join(getattr(settings, name[3:]))):
             yield _unsafe(f"{name} holds a secret, which every process list would show. Pass it in tf_build_env.")
-    code = settings.verify_code or ""
-    if urls_in(code) or any(secret in code for secret in known_secrets(settings) if len(secret) >= 8):
-        yield _unsafe("tf_verify_code holds a secret, and the wheel's manifest records that code. Read it from a file.")
+    recorded = {"tf_verify_code": settings.verify_code or "", "tf_verify_command": " ".join(settings.verify_command)}
+    for name, code in recorded.items():
+        if urls_in(code) or any(secret in code for secret in known_secrets(settings) if len(secret) >= 8):
+            yield _unsafe(f"{name} holds a secret, and the manifest records the check. Read it from a file.")
     if settings.allow_cleartext:
         return
     addresses = {name: [url.address for url in urls_in(_as_text(value))] for name, value in settings.given.items()}

@@ -11,6 +11,7 @@ from ..commands import CommandFailed
 from ..system.folders import make_writable, remove_path
 from ..workspace.files import is_bazel_link
 from ..workspace.git import Git, lend_objects
+from ..workspace.inputs import mark_tidy
 from ..workspace.store import Store
 from .capture import Capture, exact_git
 
@@ -20,6 +21,7 @@ _KEPT = "MODULE.bazel.lock"
 
 def lay_out(store: Store, tree: str) -> None:
     """Make the folder hold exactly these files. One that is right already is not touched."""
+    mark_tidy(store)
     store.tree_mark.parent.mkdir(parents=True, exist_ok=True)
     store.tree_mark.touch()
     git = exact_git(store.git, store.tree).with_index(store.git / "tree-index")

@@ -10,21 +10,25 @@ from pathlib import Path
 
 from ..bazel.command_line import search_path
 from ..bazel.compiler import chosen_compiler
+from ..build.coherence import expects_wheel
 from ..build.differences import settings_asked
 from ..build.outlook import NOTHING_CHANGED, is_busy, running_request, what_is_rebuilt
 from ..build.request import Job, given_recipe, make_spec
 from ..commands import run
 from ..errors import Refusal
 from ..hashes import sha256_of_json
+from ..host import cross
 from ..host.facts import Facts
 from ..plan.asked import plan_options
 from ..plan.observe import disk_used, observe
 from ..plan.options import PlanOptions
 from ..plan.plan import BuildPlan, make_plan
 from ..plan.table import as_result, render
+from ..settings.schema import Settings
 from ..source.capture import capture_without_trace
 from ..source.checkout import Wanted, pending_change, public_name
 from ..source.fetch import remote_commits, unknown_ref
+from ..tensorflow.libraries import LIBRARIES
 from ..tensorflow.releases import downloads_compiler
 from ..tensorflow.version import read_version
 from ..workspace import earlier
@@ -161,18 +165,27 @@ def describe(job: Job, planned: Planned, built: Spec | Recipe | None, rebuilt: s
         flags = [*recipe.flags, *(built.workarounds if isinstance(built, Spec) else ())]
         if settings.recipe != "custom":
             flags += recipe.configure_answers.get("CC_OPT_FLAGS", "").split()
+        if recipe.command and settings.cpu_flags != "auto":
+            flags.append(settings.cpu_flags)
         rows["Compiler"] = _compiler(planned, built, recipe)
         rows["Flags"] = " ".join(flags if is_whole else [*flags, "and those of the release"]) or "none"
-        rows["Output"] = ", ".join([recipe.wheel_glob or "the release's wheel", *settings.build_tools])
+        rows["Output"] = ", ".join(_outputs(settings, recipe))
     return {**rows, "Rebuild": rebuilt}
 
 
+def _outputs(settings: Settings, recipe: Recipe) -> list[str]:
+    wheel = [recipe.wheel_glob or "the release's wheel"] if expects_wheel(settings) else []
+    library = ["the library with its headers and a pkg-config file"] if settings.recipe in LIBRARIES else []
+    return [*wheel, *library, *settings.outputs, *settings.build_tools]
+
+
 def _compiler(planned: Planned, built: Spec | Recipe | None, recipe: Recipe) -> str:
-    release, name = planned.options.release, chosen_compiler(recipe)
+    release = planned.options.release
+    name = cross.tool(recipe.cross, "gcc") if recipe.cross else chosen_compiler(recipe)
     is_downloaded = release is not None and downloads_compiler(release.hermetic_compiler, bool(name))
     if "compiler" in built.hermetic if isinstance(built, Spec) else is_downloaded:
         return "the one that the release pins, which Bazel downloads"
     if release and not name:
         return f"the first that the host has or apt offers of {', '.join(release.compilers)}"
-    path = shutil.which(name or "gcc", path=search_path(recipe))
+    path = shutil.which(name.partition(" ")[0] or "gcc", path=search_path(recipe))
     return ": ".join([path, *run([path, "--version"]).stdout.splitlines()[:1]]) if path else "gcc, once it is installed"

@@ -59,7 +59,7 @@ def list_cuda_folders(folders: list[str]) -> None:
 
 def ensure_bazelisk(call: Call) -> bool:
     settings, path, architecture = call.settings, call.work / BAZELISK, platform.machine()
-    if settings.bazel:
+    if settings.bazel or settings.build_command:
         return False
     sha256 = settings.bazelisk_sha256.get(architecture, "")
     if not claim(call.work, BAZELISK, sha256, call.store, call.dry_run):

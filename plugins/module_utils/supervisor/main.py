@@ -12,10 +12,11 @@ from ..workspace.store import Store
 def main() -> None:
     """The imports are here so that the module, which only packs them, does not need psutil."""
     store = Store.of_folder(Path(sys.argv[0]).resolve().parent)
+    sys.path.append(str(store.helpers))
     if sys.argv[1] == "download":
-        from ..bazel.distfiles import fetch_all
+        from ..bazel.distfiles import fetch
 
-        fetch_all(store.read_spec().downloads, store.distdir)
+        sys.exit(fetch(store.read_spec().downloads[int(sys.argv[2])], store.distdir))
     elif sys.argv[1] == "bazel":
         from ..bazel.nested import run_for_script
 

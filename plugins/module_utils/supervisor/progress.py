@@ -11,13 +11,12 @@ _LONGEST_WINDOW_SECONDS = 1800
 _SHORTEST_WINDOW_SECONDS = 10
 _FEWEST_ACTIONS_IN_WINDOW = 10
 _LONGEST_GAP_SECONDS = 120
-_STEADY_SHARE = 0.98
 
 
 def seconds_left(samples: Sequence[Sample]) -> float | None:
     """From the rate in the last third of this run of Bazel. Cached actions fly by at its start."""
     run = _latest_run(samples)
-    if not run:
+    if not (run and run[-1].is_counted):  # Taking all actions as alike can be wrong by a factor of four.
         return None
     latest = run[-1]
     window = _window(latest.time - run[0].time)
@@ -27,13 +26,8 @@ def seconds_left(samples: Sequence[Sample]) -> float | None:
     )
     if first is None:
         return None
-    total = latest.total
-    if first.total < total * _STEADY_SHARE:  # Bazel is still finding work.
-        if latest.expected <= total:
-            return None
-        total = latest.expected
     rate = (_work_done(latest) - _work_done(first)) / (latest.time - first.time)
-    return max(0, total - latest.done + latest.extra_work_left) / rate or None
+    return max(0, latest.total - latest.done + latest.extra_work_left) / rate or None
 
 
 def _window(elapsed: float) -> float:

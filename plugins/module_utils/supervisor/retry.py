@@ -43,7 +43,7 @@ def decide(failure: Failure, resources: Resources, attempts_left: int) -> Retry 
     }
     decision = remedies[failure.cause](failure, resources) if failure.cause in remedies else GiveUp()
     if isinstance(decision, Retry) and attempts_left <= 0:
-        return GiveUp("No attempts are left (tf_max_attempts). Running again resumes from Bazel's cache.")
+        return GiveUp("No attempts are left (tf_max_attempts). Running again resumes the build.")
     return decision
 
 
@@ -86,4 +86,4 @@ def _after_download(failure: Failure, resources: Resources) -> Retry | GiveUp:
 
 
 def _once_more(failure: Failure, resources: Resources) -> Retry | GiveUp:
-    return Retry(resources, "Something outside ended Bazel; starting it again.")
+    return Retry(resources, "Something outside ended the build; starting it again.")

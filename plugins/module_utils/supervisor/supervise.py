@@ -25,22 +25,22 @@ from ..system.meminfo import read_meminfo
 from ..system.text import read_tail
 from ..triage.causes import CAUSES
 from ..triage.diagnose import Diagnosis, diagnose, render
-from ..versions import dotted
 from ..workspace.record import EXIT_UNSETTLED, Attempt, Record
 from ..workspace.spec import Resources
 from ..workspace.store import Store
-from .attempt import BuildStepFailed, Server, Steps
-from .manifest import keep_wheel
+from .manifest import keep
 from .retry import Failure, GiveUp, decide
+from .steps import BuildStepFailed, Steps
 from .sweeping import end_build_processes, sweep
 from .watch import Abandoned, Stopped, Watch
+from .with_bazel import BazelBuild, Server
+from .with_command import build_with_command
 
 MOST_RESTARTS = 8
 _LEAST_FREE_WHILE_WARM = 512 * MIB
 # Bazel's exit codes that leave no doubt, whatever the log says.
 _CAUSE_OF_STATUS = {8: "interrupted", 33: "bazel_heap"}
-_STEPS_OF_BAZEL = ("analyse", "build")
-_OUTCOMES_BEFORE_AN_EDIT = ("succeeded", "compile_error")
+_OUTCOMES_BEFORE_AN_EDIT = ("succeeded", "compile_error", "test_failed")
 
 
 def supervise(store: Store) -> int:
@@ -161,9 +161,13 @@ class Supervisor:
         log = store.log(len(record.attempts))
         log.touch(mode=0o600)  # Other programs print into it, secrets too.
         watch = Watch(store, self._spec, record, self._brake, self._stop)
-        steps = Steps(store, self._spec, watch, log, self._server)
+        steps, tree = Steps(store, self._spec, watch, log), record.fingerprint.edits
         try:
-            wheel = steps.build(resources, record.fingerprint.edits)
+            if self._spec.recipe.command:
+                self._server.analysed = None
+                made = build_with_command(steps, tree)
+            else:
+                made = BazelBuild(steps, self._server).build(tree)
         except BuildStepFailed as failure:
             return _diagnose(log, attempt.started, failure)
         except Abandoned as abandoned:
@@ -172,7 +176,7 @@ class Supervisor:
             return _diagnosis(abandoned.cause, str(abandoned))
         attempt.finished, attempt.outcome = time.time(), "succeeded"
         record.finished = attempt.finished
-        keep_wheel(store, self._spec, record, wheel, dotted(steps.bazel_version), steps.environment)
+        keep(store, self._spec, record, made, steps.environment)
         record.state = "succeeded"
         return None
 
@@ -195,7 +199,7 @@ class Supervisor:
 
 def _diagnose(log: Path, since: float, failure: BuildStepFailed) -> Diagnosis:
     """Bazel's exit status comes first, then its events, and only then the text of the log."""
-    if failure.step in _STEPS_OF_BAZEL and failure.status in _CAUSE_OF_STATUS:
+    if failure.is_bazels and failure.status in _CAUSE_OF_STATUS:
         return _diagnosis(_CAUSE_OF_STATUS[failure.status], *map(quote, failure.errors[:1]), str(failure))
     with log.open("a", errors="replace") as file:  # An rc file may have kept them off the console.
         unseen = (error for error in failure.errors if error.splitlines()[-1] not in failure.printed)

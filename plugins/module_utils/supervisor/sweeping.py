@@ -28,9 +28,10 @@ def collect_orphans(*started_here: subprocess.Popen[bytes]) -> None:
                 os.waitpid(ended.si_pid, 0)
 
 
-def end_build_processes(store: Store, brake: Brake, keep_server: bool = False) -> None:
+def end_build_processes(store: Store, brake: Brake, keep_server: bool = False) -> bool:
+    """Whether each ended when it was asked to."""
     brake.hold(set())
-    spared = {brake.guard.pid}
+    spared, none_was_killed = {brake.guard.pid}, True
     for process in psutil.Process().children() if keep_server else ():
         with suppress(psutil.Error):
             if is_server(process.cmdline()):
@@ -39,9 +40,10 @@ def end_build_processes(store: Store, brake: Brake, keep_server: bool = False) -
         left = [process for process in psutil.Process().children(recursive=True) if process.pid not in spared]
         if not left:
             break
-        _end(left)
+        none_was_killed = _end(left) and none_was_killed
     if not keep_server:
         sweep(store)
+    return none_was_killed
 
 
 def sweep(store: Store) -> None:
@@ -54,10 +56,13 @@ def sweep(store: Store) -> None:
     _end(list(leftovers))
 
 
-def _end(processes: list[psutil.Process]) -> None:
+def _end(processes: list[psutil.Process]) -> bool:
     for end in (psutil.Process.terminate, psutil.Process.kill):
         for process in processes:
             with suppress(psutil.Error):
                 end(process)
                 process.resume()
         _, processes = psutil.wait_procs(processes, timeout=_GRACE_SECONDS)
+        if not processes:
+            return end is psutil.Process.terminate
+    return False

@@ -21,7 +21,7 @@ from ..sizes import format_size
 from ..workspace.record import Record, Sample
 from ..workspace.spec import Spec
 from ..workspace.store import Store
-from .sweeping import collect_orphans
+from .sweeping import collect_orphans, end_build_processes
 
 _SAMPLES_PER_BUILD = 1000
 _WEDGED_SECONDS = 60
@@ -83,6 +83,9 @@ class Watch:
             output.write(os.fsencode(self._what_the_governor_did()))
         return process.returncode
 
+    def end_processes(self) -> bool:
+        return end_build_processes(self._store, self._brake)
+
     def _what_the_governor_did(self) -> str:
         account = self._governor.account
         lines = [f"Started again to free memory: {name}" for name in account.redone]
@@ -135,7 +138,7 @@ class Watch:
             running=usage.running,
             held=usage.held,
             extra_work_left=self._counter.extra_work_left,
-            expected=self._spec.expected_actions,
+            is_counted=bool(self._counter.counted),
         )
         self._store.add_sample(sample)
         self._next_sample = time.monotonic() + min(30, max(2, (now - self._record.started) / _SAMPLES_PER_BUILD))

@@ -8,7 +8,9 @@ from typing import Mapping
 
 from .text import read_text
 
-_SETTING = re.compile(r"(?i)(https?|no|all)_proxy|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|PIP_(CERT|.*INDEX_URL)")
+_OF_PIPS_SOURCES = r"(extra.)?index.url|find.links|no.index|trusted.host|(client.)?cert|config.file"
+_SETTING = re.compile(rf"(?i)(https?|no|all)_proxy|SSL_CERT_(FILE|DIR)|REQUESTS_CA_BUNDLE|PIP_({_OF_PIPS_SOURCES})")
+_PIPS_FILES = ("/etc/pip.conf", "/etc/xdg/pip/pip.conf", "~/.pip/pip.conf", "~/.config/pip/pip.conf")
 _ASSIGNMENT = re.compile(r"""(?m)^[ \t]*(?:export )?(\w+)=(["']?)(.*?)\2[ \t\r]*$""")
 
 
@@ -20,3 +22,8 @@ def read_network_settings() -> dict[str, str]:
 def network_settings(etc_environment: str, session: Mapping[str, str]) -> dict[str, str]:
     system = {name: value for name, _, value in _ASSIGNMENT.findall(etc_environment)}
     return {name: value for name, value in {**system, **session}.items() if _SETTING.fullmatch(name)}
+
+
+def has_own_pip_sources(environment: Mapping[str, str]) -> bool:
+    files = "".join(read_text(os.path.expanduser(path)) for path in _PIPS_FILES)
+    return bool(re.search(rf"(?im)^[ \t]*(PIP_)?({_OF_PIPS_SOURCES})\b", "\n".join([*environment, files])))

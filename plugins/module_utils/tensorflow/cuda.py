@@ -69,6 +69,11 @@ class Cuda:
         return None
 
     @property
+    def is_for_blackwell(self) -> bool:
+        """Or for a later GPU."""
+        return any(int(capability.partition("_")[2]) >= 100 for capability in self.capabilities)
+
+    @property
     def library_folders(self) -> list[str]:
         """Where a local toolkit and cuDNN may keep their libraries."""
         below = ((self.toolkit, ("lib64", "extras/CUPTI/lib64")), (self.cudnn, ("lib64", "lib")))

@@ -49,7 +49,7 @@ def answers_as_flags(recipe: Recipe) -> list[str]:
     ]
 
 
-def hermetic(recipe: Recipe, cuda: Cuda, hermetic_compiler: bool, compiler: str) -> Recipe:
+def hermetic(recipe: Recipe, cuda: Cuda, nvcc_config: str, compiler: str) -> Recipe:
     """From 2.18, Bazel downloads CUDA. The builder needs no toolkit, driver or GPU."""
     for setting, version in (("tf_cuda_version", cuda.version), ("tf_cudnn_version", cuda.cudnn_version)):
         if version and version.count(".") != 2:
@@ -61,10 +61,7 @@ def hermetic(recipe: Recipe, cuda: Cuda, hermetic_compiler: bool, compiler: str)
         LOCAL_CUDA_PATH=cuda.toolkit,
         LOCAL_CUDNN_PATH=cuda.cudnn,
     )
-    flags = []
-    if hermetic_compiler:  # The hermetic clang is too old to target the newest GPUs itself.
-        flags.append("--config=cuda_nvcc")
-    flags += recipe.flags
+    flags = [*([f"--config={nvcc_config}"] if nvcc_config else []), *recipe.flags]
     # Each CUDA config sets its own versions and links CUDA's libraries in, so these must follow them all.
     flags += [f"--repo_env={name}={value}" for name, value in settings.items()]
     flags.append("--config=cuda_wheel")
@@ -78,6 +75,12 @@ def local(recipe: Recipe, cuda: Cuda, compiler: str) -> Recipe:
         _require_part("tf_cudnn_path", cuda.cudnn, "include/cudnn.h")
     installed = re.search(r"release ([\d.]+)", run([os.path.join(cuda.toolkit, "bin/nvcc"), "--version"]).stdout)
     require_compatible(cuda, installed[1] if installed else "")
+    if cuda.is_for_blackwell:
+        raise Refusal(
+            "cuda_capabilities",
+            "Releases before 2.18 know no GPU of compute capability 10.0 or later. Build 2.18 or later, or take that "
+            "capability out of tf_cuda_capabilities.",
+        )
     answers = _stated(
         TF_CUDA_PATHS=",".join(filter(None, [cuda.toolkit, cuda.cudnn, "/usr"])),
         TF_CUDA_VERSION=".".join(cuda.version.split(".")[:2]),

@@ -14,6 +14,7 @@ from ..system.text import read_text
 from ..workspace.spec import Download, Recipe
 from . import cuda_recipe, llvm
 from .cuda import Cuda
+from .libraries import Library
 from .releases import NEWEST, Release, downloads_compiler, release_of
 from .version import read_version
 
@@ -31,6 +32,7 @@ class Checkout:
     pythons: tuple[str, ...]  # those with a lock file; none before Python was hermetic
     llvm: tuple[str, str] | None  # commit and sha256
     cuda_version: str = ""  # that Bazel downloads unless told otherwise
+    nvcc_config: str = "cuda_nvcc"
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,7 @@ def read_checkout(folder: Path) -> Checkout:
         pythons=tuple(f"3.{minor}" for minor in sorted(int(lock[2]) for lock in locks if lock)),
         llvm=(pin[1], pin[2]) if pin else None,
         cuda_version=cuda[1] if cuda else release.cuda,
+        nvcc_config="nvcc_clang" if ":nvcc_clang " in bazelrc and ":cuda_nvcc " not in bazelrc else "cuda_nvcc",
     )
 
 
@@ -67,34 +70,50 @@ def find_programs(checkout: Checkout, path: str) -> dict[str, str]:
     return {name: found for name in names if (found := shutil.which(name, path=path))}
 
 
-def complete(given: Recipe, checkout: Checkout, builder: Builder, cuda: Cuda | None = None) -> Recipe:
+def complete(
+    given: Recipe,
+    checkout: Checkout,
+    builder: Builder,
+    cuda: Cuda | None = None,
+    library: Library | None = None,
+    with_wheel: bool = True,
+) -> Recipe:
     """Fill in what the user left unsaid. Their flags come after ours, and their answers replace ours."""
     _require_python(checkout, builder)
-    _require_packaging_tools(checkout, builder)
     cuda_recipe.require_unmixed(given, cuda is not None)
     compiler = _compiler(given, checkout, builder)
-    flags = _flags(checkout, builder, compiler)
-    if checkout.release.uses_pywrap_rules:
-        flags.append("--repo_env=USE_PYWRAP_RULES=1")
+    recipe = replace(_configured(given, compiler), flags=_flags(checkout, builder, compiler))
+    if library:
+        recipe = replace(recipe, targets=[*library.targets, *given.targets], outputs=[*library.files, *given.outputs])
+    elif with_wheel:
+        _require_packaging_tools(checkout, builder)
+        recipe = _with_wheel(recipe, checkout)
+    recipe = replace(recipe, flags=recipe.flags + given.flags)
+    if cuda is None:
+        return recipe
+    if checkout.hermetic_cuda:
+        cuda_recipe.require_compatible(cuda, checkout.cuda_version)
+        # Neither the hermetic clang nor one that these releases build with can compile for the newest GPUs.
+        needs_nvcc = not compiler or cuda.is_for_blackwell
+        host_compiler = compiler or _host_compiler(given, checkout, builder)
+        return cuda_recipe.hermetic(recipe, cuda, checkout.nvcc_config if needs_nvcc else "", host_compiler)
+    return cuda_recipe.local(recipe, cuda, compiler)
+
+
+def _with_wheel(recipe: Recipe, checkout: Checkout) -> Recipe:
     if checkout.has_wheel_target:
         target, package, wheel_glob = "wheel", [], f"bazel-bin/{PIP_PACKAGE}/wheel_house/*.whl"
     else:
         output = "bazel-bin/wheel_house"  # Out of git's sight, and not dist/, which the build reads.
         target, wheel_glob = "build_pip_package", f"{output}/*.whl"
         package = [f"bazel-bin/{PIP_PACKAGE}/build_pip_package", output]
-    recipe = replace(
-        _configured(given, compiler),
-        targets=given.targets or [f"//{PIP_PACKAGE}:{target}"],
-        wheel_glob=given.wheel_glob or wheel_glob,
-        flags=flags + given.flags,
-        package=given.package or package,
+    return replace(
+        recipe,
+        targets=recipe.targets or [f"//{PIP_PACKAGE}:{target}"],
+        wheel_glob=recipe.wheel_glob or wheel_glob,
+        flags=[*recipe.flags, *(["--repo_env=USE_PYWRAP_RULES=1"] if checkout.release.uses_pywrap_rules else [])],
+        package=recipe.package or package,
     )
-    if cuda is None:
-        return recipe
-    if checkout.hermetic_cuda:
-        cuda_recipe.require_compatible(cuda, checkout.cuda_version)
-        return cuda_recipe.hermetic(recipe, cuda, not compiler, compiler or _host_compiler(given, checkout, builder))
-    return cuda_recipe.local(recipe, cuda, compiler)
 
 
 def complete_lite(given: Recipe, checkout: Checkout, builder: Builder) -> Recipe:
@@ -114,7 +133,7 @@ def complete_lite(given: Recipe, checkout: Checkout, builder: Builder) -> Recipe
 
 def _compiler(given: Recipe, checkout: Checkout, builder: Builder) -> str:
     """Empty where Bazel downloads its own."""
-    if downloads_compiler(checkout.hermetic_compiler, "CC" in given.environment):
+    if downloads_compiler(checkout.hermetic_compiler, "CC" in given.environment or bool(given.cross)):
         return ""
     return _host_compiler(given, checkout, builder)
 

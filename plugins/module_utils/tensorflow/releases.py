@@ -10,8 +10,13 @@ from ..errors import Refusal
 from ..versions import version_tuple
 
 OFFICIAL_ARCHITECTURES = ("x86_64", "aarch64")
-TENSORFLOW_RECIPES = ("tensorflow", "tflite")  # those that build from TensorFlow's own tree
-RECIPES = (*TENSORFLOW_RECIPES, "custom")
+# The recipes that build from TensorFlow's own tree, each with the one whose work it shares.
+TENSORFLOW_RECIPES = {
+    "tensorflow": "tensorflow",
+    "libtensorflow": "tensorflow",
+    "tflite": "tflite",
+    "tflite_c": "tflite",
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +33,6 @@ class Release:
     has_wheel_target: bool = True  # else a script makes the wheel
     uses_pywrap_rules: bool = False
     has_cuda_extra: bool = True  # whether pip knows tensorflow[and-cuda]
-    actions: int = 17_000  # an estimate: public reports of full builds give 13,000 to 23,000
     tensorboard_needs: tuple[str, ...] = ()  # requirements that its TensorBoard does not declare
 
     @property
@@ -51,8 +55,8 @@ class Release:
 # Each list starts with the compiler that TensorFlow tested; the rest stay within the limits that Spack records.
 _UP_TO_CLANG_16 = ("clang-16", "clang-15", "clang-14", "gcc-12", "gcc-11", "gcc-10", "gcc-9")
 _CLANG_17 = ("clang-17", "clang-16", "clang-18", "gcc-12", "gcc-13")
-_CLANG_18 = ("clang-18", "clang-17", "clang-16", "gcc-12", "gcc-13")
-_CLANG_18_OR_19 = ("clang-18", "clang-17", "clang-16", "clang-19", "gcc-12", "gcc-13")
+_CLANG_18 = ("clang-18", "clang-17", "clang-16", "clang-15", "gcc-12", "gcc-13")
+_CLANG_18_OR_19 = ("clang-18", "clang-17", "clang-16", "clang-19", "clang-15", "gcc-12", "gcc-13")
 _PACKAGING = ("setuptools", "wheel", "packaging")
 
 OLDEST = Release(

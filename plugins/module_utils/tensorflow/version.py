@@ -10,9 +10,10 @@ from ..system.text import read_text
 
 def read_version(folder: Path) -> str:
     """Such as 2.14. Empty for a tree that is not TensorFlow's."""
-    stated = re.search(r'^TF_VERSION = "(\d+\.\d+)', read_text(folder / "tensorflow/tf_version.bzl"), re.MULTILINE)
-    if stated:
-        return stated[1]
+    return ".".join(read_full_version(folder).split(".")[:2])
+
+
+def read_full_version(folder: Path) -> str:
+    stated = re.search(r'^TF_VERSION = "(\d+\.[\d.]+)', read_text(folder / "tensorflow/tf_version.bzl"), re.MULTILINE)
     header = read_text(folder / "tensorflow/core/public/version.h")
-    parts = re.search(r"#define TF_MAJOR_VERSION (\d+)\s+#define TF_MINOR_VERSION (\d+)", header)
-    return f"{parts[1]}.{parts[2]}" if parts else ""
+    return stated[1] if stated else ".".join(re.findall(r"#define TF_(?:MAJOR|MINOR|PATCH)_VERSION (\d+)", header))

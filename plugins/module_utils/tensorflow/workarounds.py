@@ -34,6 +34,9 @@ WORKAROUNDS = (
     Workaround(range(17, _LATEST), "clang", range(14), faults.FP16),
     Workaround(range(17, _LATEST), "gcc", range(11), faults.AMX),
     Workaround(range(17, _LATEST), "gcc", range(11), faults.VNNI),
+    # clang takes the newest libstdc++ on the host, so neither compiler's version tells.
+    *(Workaround(range(13, 14), family, range(_LATEST), faults.CSTDINT) for family in ("gcc", "clang")),
+    Workaround(range(19, 20), "gcc", range(_LATEST), faults.ONLY_CLANG),
     Workaround(range(20, 21), "gcc", range(_LATEST), faults.PROTO_CAST),
 )
 

@@ -122,6 +122,16 @@ CAUSES = {
         "`last -x` shows logouts and shutdowns",
         "Run it again: Bazel resumes from its cache. small-ec2-build.yml (or `tmux`) outlives a lost connection.",
     ),
+    "test_failed": Cause(
+        "A test of tf_test_targets failed",
+        "build-log.yml shows what each failed test printed",
+        "Nothing was delivered. Mend the code or the test, and run again. Tests that passed are not repeated.",
+    ),
+    "wrong_output": Cause(
+        "The build did not make what the recipe names",
+        "Look in the build's tree, beside the checkout",
+        "Correct `tf_outputs` or `tf_wheel_glob`.",
+    ),
     "unknown": Cause(
         "No known cause fits",
         "Read the log from its first `ERROR`",

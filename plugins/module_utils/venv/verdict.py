@@ -1,4 +1,4 @@
-"""Whether a build's wheel passed its check. The manifest holds the answer, and the check itself."""
+"""Whether what a build made passed its check. The manifest holds the answer, and the check itself."""
 
 from __future__ import annotations
 
@@ -11,12 +11,13 @@ from ..errors import Refusal
 from ..redaction import mask
 from ..stored import write_json
 from ..waiting import wait_until
-from ..workspace.store import SUFFIX, Store
+from ..workspace.store import SUFFIX, Store, delivered_files
 from ..workspace.turns import superseded, taking_turn
 from .environment import Venv
 from .install import Check, Verified, install_wheel
 
-CHECKS = ("check", "gpu_check")  # their keys in the manifest
+WHEELS_CHECKS = ("check", "gpu_check")  # their keys in the manifest
+CHECKS = (*WHEELS_CHECKS, "outputs_check")
 _FAULTS_OF_THE_WHEEL = ("verify_failed", "not_from_wheel")
 
 
@@ -25,7 +26,8 @@ def failed_check(manifest: Mapping[str, Any]) -> dict[str, Any] | None:
 
 
 def is_verified(manifest: Mapping[str, Any]) -> bool:
-    return "check" in manifest and all(manifest[name]["passed"] for name in CHECKS if name in manifest)
+    has_main_check = ("check" if manifest["wheel"] else "outputs_check") in manifest
+    return has_main_check and all(manifest[name]["passed"] for name in CHECKS if name in manifest)
 
 
 def verify_wheel(
@@ -39,7 +41,11 @@ def verify_wheel(
 ) -> Verified:
     """For a wheel that a build keeps, the outcome of the last check goes into its manifest."""
     store = None if dry_run else _build_of(wheel)
-    with _recording(store, wheel.name, request, record_as, checks[-1], packages) if store else nullcontext():
+    with (
+        recording(store, wheel.name, request, record_as, describe_check(checks[-1], packages))
+        if store
+        else nullcontext()
+    ):
         return install_wheel(str(wheel), packages, Venv(venv, store), checks, dry_run)
 
 
@@ -52,15 +58,22 @@ def _build_of(wheel: Path) -> Store | None:
     return store if store.is_ours and store.wheels == folder else None
 
 
-@contextmanager
-def _recording(
-    store: Store, wheel: str, request: str, name: str, check: Check, packages: Sequence[str]
-) -> Iterator[None]:
-    """Keep other runs from the build while its wheel is checked, and then write the outcome into its manifest."""
+def describe_check(check: Check, packages: Sequence[str]) -> dict[str, Any]:
+    # A path or an address means nothing on another host, and may hold a password.
+    return {"import": check.import_name, "code": check.code, "packages": [name for name in packages if "/" not in name]}
+
+
+def record_unchecked(store: Store, request: str, check: Mapping[str, Any]) -> None:
+    """For a wheel that only another host can run. An install there takes the check from the manifest."""
     with _at_rest(store, request) as manifest:
-        # A path or an address means nothing on another host, and may hold a password.
-        plain = [package for package in packages if "/" not in package]
-        outcome: dict[str, Any] = {"import": check.import_name, "code": check.code, "packages": plain, "passed": None}
+        write_json(store.manifest, {**manifest, "check": {**check, "passed": None}})
+
+
+@contextmanager
+def recording(store: Store, file: str, request: str, name: str, check: Mapping[str, Any]) -> Iterator[None]:
+    """Keep other runs from the build while a file of it is checked, and then write the outcome into its manifest."""
+    with _at_rest(store, request) as manifest:
+        outcome = {**check, "passed": None}
         try:
             yield
             outcome["passed"] = True
@@ -71,7 +84,8 @@ def _recording(
             raise
         finally:
             has_news = outcome["passed"] is not None or name not in manifest
-            if has_news and manifest.get("wheel", {}).get("file") == wheel and manifest.get(name) != outcome:
+            is_current = any(each["file"] == file for each in delivered_files(manifest))
+            if has_news and is_current and manifest.get(name) != outcome:
                 write_json(store.manifest, {**manifest, name: outcome})
 
 

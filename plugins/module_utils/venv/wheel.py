@@ -12,7 +12,6 @@ from pathlib import Path
 
 from ..errors import Refusal
 from ..hashes import sha256_of, sha256_of_stream
-from ..sizes import MIB
 
 # pip rewrites RECORD, and may compile bytecode anew.
 _GOES_TO_SITE_PACKAGES = re.compile(
@@ -79,17 +78,10 @@ class Wheel:
             if not (site_packages / name).is_file() or sha256_of(site_packages / name) != digest
         ]
 
-    def glibc_needed(self) -> str | None:
-        """The newest glibc whose symbols the wheel's libraries ask for."""
-        minors: set[int] = set()
-        with zipfile.ZipFile(self.path) as archive:
-            for member in filter(re.compile(r"\.so(\.\d+)*$").search, archive.namelist()):
-                with archive.open(member) as library:
-                    overlap = b""
-                    while block := library.read(MIB):
-                        minors.update(map(int, re.findall(rb"GLIBC_2\.(\d+)[.\0]", overlap + block)))
-                        overlap = block[-16:]
-        return f"2.{max(minors)}" if minors else None
+    def main_package(self) -> str:
+        """What to import: the package that has most of the wheel's files."""
+        tops = [name.split("/")[0] for name in self.files if not name.split("/")[0].endswith(".dist-info")]
+        return max(sorted(set(tops)), key=tops.count, default=self.name).split(".")[0]
 
 
 def canonical_name(name: str) -> str:

@@ -1,9 +1,9 @@
-"""The hidden inputs with which Bazel's cache was last used. bazel/hidden_inputs.py says what those are."""
+"""The hidden inputs with which the build's cache was last used. bazel/hidden_inputs.py says what those are."""
 
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from ..stored import read_json, write_json
 from .store import Store
@@ -21,6 +21,9 @@ class KeptInputs:
     # For a cache that was filled with no salt, and has not been used since: when it was made, and tf_venv_packages.
     unsalted_since: float = 0
     packages: list[str] = field(default_factory=list)
+    # While the build's tree holds files that a build command has made and left in good order: what they were made from.
+    tidy_tree: str = ""
+    tidy_key: str = ""
     format: int = FORMAT
 
 
@@ -32,6 +35,13 @@ def read_inputs(store: Store) -> KeptInputs:
 
 def write_inputs(store: Store, inputs: KeptInputs) -> None:
     write_json(store.inputs, asdict(inputs))
+
+
+def mark_tidy(store: Store, tree: str = "", key: str = "") -> None:
+    """Without a tree, this takes the mark away."""
+    kept = read_inputs(store)
+    if (kept.tidy_tree, kept.tidy_key) != (tree, key):
+        write_inputs(store, replace(kept, tidy_tree=tree, tidy_key=key))
 
 
 def key_flags(inputs: KeptInputs) -> list[str]:

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any, Mapping
 
+from ..stored import from_stored
 from ..system.text import printable
 from .spec import Resources
 
@@ -44,7 +45,7 @@ class Record:
     diagnosis: dict[str, Any] | None = None
     summary: str = ""
     more_swap: int = 0  # bytes that might let a failed build finish
-    wheel: str = ""
+    wheel: str = ""  # or, where there is none, the archive of outputs
     sha256: str = ""
     starts: int = 0  # of a supervisor, since a controller last started or resumed the build
     since: float = 0  # when a controller last started or resumed the build
@@ -86,7 +87,7 @@ class Sample:
     running: int = 0
     held: int = 0
     extra_work_left: float = 0  # what the actions still to do weigh, beyond 1 each; negative if they are light
-    expected: int = 0  # an estimate of the final total, where Bazel was not asked for it
+    is_counted: bool = False  # the whole work was counted and weighed beforehand
 
 
 def parse_samples(text: str) -> list[Sample]:
@@ -94,5 +95,5 @@ def parse_samples(text: str) -> list[Sample]:
     samples = []
     for line in text.split("\n"):
         with suppress(ValueError, TypeError):
-            samples.append(Sample(**json.loads(line)))
+            samples.append(from_stored(Sample, dict(json.loads(line))))
     return samples

@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, Mapping
 
+from ..stored import from_stored
+
 FORMAT = 3
 
 
@@ -20,7 +22,7 @@ class Download:
 
 @dataclass(frozen=True)
 class Recipe:
-    """All that decides the wheel, beside the source."""
+    """All that decides the result, beside the source."""
 
     targets: list[str]
     wheel_glob: str
@@ -31,6 +33,10 @@ class Recipe:
     configure_answers: dict[str, str] = field(default_factory=dict)
     package: list[str] = field(default_factory=list)
     inputs: list[str] = field(default_factory=list)
+    command: list[str] = field(default_factory=list)  # that builds in place of Bazel
+    outputs: list[str] = field(default_factory=list)  # globs
+    test_targets: list[str] = field(default_factory=list)
+    cross: str = ""  # the architecture to build for, if it is not the builder's
 
 
 @dataclass(frozen=True)
@@ -65,7 +71,6 @@ class Spec:
     probe: bool = False  # whether to try that compiler first
     workarounds: list[str] = field(default_factory=list)  # flags that only let the build finish
     mirror_credentials: str = ""  # USER:PASSWORD, percent-encoded, for the mirror in `access`
-    expected_actions: int = 0  # for a build that is too large to have them counted first
     machine: dict[str, int] = field(default_factory=dict)  # the `cpus` and the `ram` that the resources were sized for
     delivery: dict[str, Any] = field(default_factory=dict)  # the variables for verifying the wheel, for any controller
     asked: dict[str, Any] = field(default_factory=dict)  # the settings that decide the wheel, as they were given
@@ -84,4 +89,4 @@ class Spec:
             "resources": Resources(**data["resources"]),
             "downloads": [Download(**download) for download in data["downloads"]],
         }
-        return cls(**{**data, **nested})
+        return from_stored(cls, {**data, **nested})

@@ -8,7 +8,7 @@ import os
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, Mapping
 
 from ..errors import Refusal
 from ..host import slurm
@@ -48,7 +48,7 @@ class Store:
         self.control_lock = self.folder / "control.lock"  # held by a module while it decides and acts
         self.submitted = self.folder / "submitted"  # there if the latest build was handed to Slurm
         self.job_name = f"headroom-build-{hashlib.sha256(os.fsencode(self.folder)).hexdigest()[:12]}"
-        self.wheels = self.folder / "wheel"
+        self.wheels = self.folder / "wheel"  # and the archive of outputs
         self.temporary = self.folder / "tmp"
         self.bazel_root = self.folder / "bazel"
         self.bazelisk_home = self.folder / "bazelisk"
@@ -56,6 +56,9 @@ class Store:
         self.inputs = self.folder / "inputs.json"
         self.peaks = self.folder / "peaks.json"
         self.compilers = self.folder / "compilers"
+        self.compiler_cache = self.folder / "ccache"
+        self.compiles = self.folder / "compiles"  # the processor flags of each compile of a build command
+        self.helpers = self.folder / "helpers"  # packages that the supervisor needs and its Python lacks
         self.trust_store = self.folder / "authorities.jks"
         self.script_bin = self.temporary / "headroom-bin"  # first on the PATH of configure and the package step
         self.mark = self.folder / "headroom-build-1"
@@ -68,6 +71,16 @@ class Store:
     def is_ours(self) -> bool:
         # Nobody else makes files of these names.
         return any(path.exists() for path in (self.mark, self.control_lock, self.run_lock))
+
+    @property
+    def caches(self) -> tuple[Path, ...]:
+        """The folders on which no result depends."""
+        downloads = (self.bazelisk_home, self.distdir, self.helpers)
+        return (self.git, self.compilers, self.compiler_cache, self.temporary, *downloads)
+
+    @property
+    def has_earlier_work(self) -> bool:
+        return self.bazel_root.exists() or self.compiles.exists()
 
     def require_available(self) -> None:
         for folder, is_ours in ((self.folder, self.is_ours), (self.tree, self.tree_mark.exists())):
@@ -126,7 +139,7 @@ class Store:
         """None if it is missing or damaged."""
         with suppress(FileNotFoundError, ValueError, KeyError, TypeError):
             manifest = read_json(self.manifest, MANIFEST_FORMAT)
-            if manifest["wheel"]["sha256"]:
+            if main_file(manifest)["sha256"]:
                 return manifest
         return None
 
@@ -149,6 +162,16 @@ class Store:
         for path in (self.samples, *self.folder.glob("attempt-*.log")):
             with suppress(FileNotFoundError):
                 os.unlink(path)
+
+
+def delivered_files(manifest: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """The sections `wheel` and `outputs`, as far as the build has them. Each names one file."""
+    return [manifest[name] for name in ("wheel", "outputs") if manifest.get(name)]
+
+
+def main_file(manifest: Mapping[str, Any]) -> dict[str, Any]:
+    """The one after which the manifest, the report and the patch are named."""
+    return dict(manifest["wheel"] or manifest["outputs"])
 
 
 def kept_beside(wheel: Path, kind: str) -> Path:

@@ -3,6 +3,10 @@
 tf_recipe: tensorflow
 tf_build_targets: []
 tf_build_tools: []
+tf_build_command: []
+tf_test_targets: []
+tf_outputs: []
+tf_target_arch: auto
 tf_build_flags: []
 tf_cpu_flags: auto
 tf_wheel_glob: ''

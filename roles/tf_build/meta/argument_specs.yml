@@ -10,14 +10,32 @@ argument_specs:
         choices:
           - tensorflow
           - tflite
+          - libtensorflow
+          - tflite_c
           - custom
-        description: 'What to build: TensorFlow, TensorFlow Lite, or a wheel of your own.'
+        description: 'What to build: the wheel or the C library of TensorFlow or TensorFlow Lite, or something of your own.'
       tf_build_targets:
         type: list
         description: The Bazel targets to build. TensorFlow's recipes choose their own.
       tf_build_tools:
         type: list
-        description: More binary targets to build. They are linked into the venv's bin folder.
+        description: More binary targets to build. They come home as outputs, and are linked into the venv's bin folder.
+      tf_build_command:
+        type: list
+        description: A command that builds in place of Bazel, such as make.
+      tf_test_targets:
+        type: list
+        description: Bazel tests that must pass before anything is delivered.
+      tf_outputs:
+        type: list
+        description: Files, folders or globs to bring home, relative to the checkout, such as bazel-bin/libv.so.
+      tf_target_arch:
+        type: str
+        choices:
+          - auto
+          - x86_64
+          - aarch64
+        description: The architecture of the machine that the result is for. auto is the builder's own.
       tf_build_flags:
         type: list
         description: More flags for bazel build. They come after the recipe's own.
@@ -30,18 +48,18 @@ argument_specs:
         description: Where the wheel appears, relative to the checkout.
       tf_configure_command:
         type: list
-        description: A command to run before Bazel. For TensorFlow it is ./configure.
+        description: A command to run before the build. For TensorFlow it is ./configure.
       tf_configure_answers:
         type: dict
         no_log: true
         description: Answers for configure, by the names of their variables.
       tf_package_command:
         type: list
-        description: A command that makes the wheel after Bazel has run. It may call bazel itself.
+        description: A command that makes the wheel or the outputs after the build. It may call bazel itself.
       tf_build_env:
         type: dict
         no_log: true
-        description: Environment variables for configure and Bazel, such as CC. They inherit little else.
+        description: Environment variables for every step of the build, such as CC. They inherit little else.
       tf_bazel:
         type: str
         description: The path of a Bazel that is on the host already. Bazelisk is then not installed.

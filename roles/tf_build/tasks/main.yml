@@ -27,7 +27,7 @@
     after: "{{ __tf_done }}"
   when: __tf_done.status == 'interrupted'
 
-- name: Build the wheel
+- name: Wait for the build
   become: "{{ __tf.become }}"
   headroom.tensorflow.tf_chain:
     step: wait

@@ -18,7 +18,7 @@
         ansible_host: "{{ tf_built.address }}"
       when: tf_built.address is defined
 
-    - name: Verify the wheel and fetch it
+    - name: Verify the result and fetch it
       become: false
       headroom.tensorflow.tf_chain:
         step: deliver

@@ -8,7 +8,7 @@
       vars:
         __tf_build_whole: true
 
-    - name: Verify the wheel and fetch it
+    - name: Verify the result and fetch it
       become: false
       headroom.tensorflow.tf_chain:
         step: deliver

@@ -6,4 +6,5 @@ argument_specs:
     options:
       tf_wheel_file:
         type: str
-        description: The wheel on the controller to install. You can leave it out if only one has been fetched.
+        description: The wheel, or the archive of outputs, on the controller to install. You can leave it out if only one
+          has been fetched.

@@ -7,7 +7,7 @@ argument_specs:
     options:
       tf_jobs:
         type: raw
-        description: How many actions Bazel runs at once. auto is one for each CPU, as far as memory allows.
+        description: How many jobs the build runs at once. auto is one for each CPU, as far as memory allows.
       tf_memory_limit:
         type: raw
         description: The RAM that the whole build may use. auto leaves a little for sshd and the system.

@@ -11,6 +11,9 @@ argument_specs:
         type: str
         description: Python code that computes with the package, and raises an exception if the result is wrong. TensorFlow
           and TensorFlow Lite have a default.
+      tf_verify_command:
+        type: list
+        description: A command that checks the outputs. It runs in a folder that holds them and nothing else.
       tf_wheel_packages:
         type: list
         description: Extra pip requirements to install with the wheel. They are rolled back if verification fails.

@@ -1,6 +1,7 @@
 """Retries, what to do with an existing build, and progress."""
 
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -95,37 +96,35 @@ def test_bazels_count_is_read(output, count):
     assert latest_count(output) == count
 
 
+counted = partial(Sample, is_counted=True)
+
+
 def test_time_left_ignores_the_cached_actions_that_flew_by():
-    samples = [Sample(0, "build", 1, 9000), *(Sample(10 * n, "build", 8000 + 10 * n, 9000) for n in range(1, 11))]
+    samples = [counted(0, "build", 1, 9000), *(counted(10 * n, "build", 8000 + 10 * n, 9000) for n in range(1, 11))]
     assert seconds_left(samples) == 900
     assert describe(samples, started=-3500).startswith("build 8,100/9,000 | 1h00m elapsed | about 15m00s left")
     assert describe(samples, -3500, has_ended=True) == "build 8,100/9,000 | 1h00m elapsed | RAM 0 B | swap 0 B"
 
 
 def test_the_progress_of_an_earlier_run_is_not_shown():
-    assert describe([Sample(10, "build", 5, 9)], started=300) == "starting"
-    assert "0m02s elapsed" in describe([Sample(10, "build", 5, 9), Sample(302, "configure")], started=300)
+    assert describe([counted(10, "build", 5, 9)], started=300) == "starting"
+    assert "0m02s elapsed" in describe([counted(10, "build", 5, 9), counted(302, "configure")], started=300)
 
 
 def test_time_left_leaves_out_internal_actions():
     """One real action a second, 100 to go, and a burst of 400 links among the recent ones."""
-    samples = [Sample(n, "build", n, 1200, extra_work_left=-1000) for n in range(90)]
-    samples += [Sample(n, "build", n + 400, 1200, extra_work_left=-600) for n in range(90, 101)]
+    samples = [counted(n, "build", n, 1200, extra_work_left=-1000) for n in range(90)]
+    samples += [counted(n, "build", n + 400, 1200, extra_work_left=-600) for n in range(90, 101)]
     assert seconds_left(samples) == 100
 
 
 def test_time_left_allows_for_heavier_actions_to_come():
     """Light actions of half a second each, and then 100 that weigh three times as much."""
-    samples = [Sample(n, "build", 2 * n, 300, extra_work_left=50 - (200 - 2 * n) / 2) for n in range(101)]
+    samples = [counted(n, "build", 2 * n, 300, extra_work_left=50 - (200 - 2 * n) / 2) for n in range(101)]
     assert seconds_left(samples) == 150
 
 
-def test_while_the_total_still_grows_the_releases_figure_stands_in():
-    samples = [Sample(10 * n, "build", 10 * n, 100 + 20 * n, expected=1100) for n in range(11)]
-    assert seconds_left(samples) == 1000
-
-
-def test_no_time_left_is_given_while_the_total_still_grows():
+def test_no_time_left_is_given_for_work_that_was_not_counted():
     """The first three minutes of TensorFlow Lite's build, which took thirteen."""
     counts = [(0, 29), (263, 561), (405, 676), (433, 684), (520, 741), (572, 771), (606, 787)]
     samples = [Sample(30 * number, "package", *count) for number, count in enumerate(counts)]

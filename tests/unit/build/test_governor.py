@@ -1,8 +1,12 @@
 """The policy, on single moments and on simulated builds."""
 
+import subprocess
+
 import pytest
 
+from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.compilers import describe, whole_command
 from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.policy import Job, Room, govern, is_wedged
+from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.processes import Process
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import MIB
 from tests.unit.build.replay import read_traces, replay, workload
 
@@ -93,3 +97,9 @@ def test_with_room_to_spare_governing_costs_nothing():
 
 def test_a_build_finishes_even_where_nothing_fits():
     assert replay(workload(read_traces(), 0, 30), 4, 100 * MIB).speed > 0.8
+
+
+def test_a_link_is_named_after_its_output_when_its_arguments_are_in_a_file(tmp_path):
+    (tmp_path / "arguments").write_text('"-shared" ' + '"a.o" ' * 50_000 + '"-o" "out/libtensorflow_cc.so.2"')
+    with subprocess.Popen(["sh", "-c", "read _", "@arguments"], cwd=tmp_path, stdin=subprocess.PIPE) as linker:
+        assert describe(whole_command(Process(linker.pid))) == "sh libtensorflow_cc.so.2"

@@ -1,10 +1,15 @@
 import hashlib
+import http.server
+import threading
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.distfiles import fetch_all
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.distfiles import NOWHERE, fetch
 from ansible_collections.headroom.tensorflow.plugins.module_utils.build.request import choose_cpu_flags
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
+from ansible_collections.headroom.tensorflow.plugins.module_utils.system.network import has_own_pip_sources
+from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.cuda import Cuda
+from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.libraries import LIBRARIES
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.recipe import (
     Builder,
     complete,
@@ -78,14 +83,58 @@ def test_llvm_is_sought_on_the_mirror_for_any_commit_with_the_checkouts_own_chec
     assert "No second hash" in other.advice
 
 
-def test_only_the_pinned_bytes_reach_the_distdir(tmp_path):
-    for name in ("recompressed", "pinned"):
-        (tmp_path / name).write_text(name)
-    missing, recompressed, pinned = ((tmp_path / name).as_uri() for name in ("missing", "recompressed", "pinned"))
-    sha256 = hashlib.sha256(b"pinned").hexdigest()
-    wanted = [
-        Download("a.tar.gz", sha256, [missing, recompressed, pinned]),
-        Download("b.tar.gz", sha256, [recompressed]),
-    ]
-    fetch_all(wanted, tmp_path / "distdir")
-    assert {path.name: path.read_text() for path in (tmp_path / "distdir").iterdir()} == {"a.tar.gz": "pinned"}
+class Mirror(http.server.BaseHTTPRequestHandler):
+    def do_GET(self):
+        word = self.path[1:]
+        self.send_response(int(word) if word.isdigit() else 200)
+        self.send_header("Content-Length", "100" if word == "short" else str(len(word)))
+        self.end_headers()
+        self.wfile.write(word.encode())
+
+
+@pytest.mark.parametrize(
+    ("answers", "status", "says"),
+    [
+        (["404", "other", "pinned"], 0, "has the pinned bytes"),
+        (["404", "other"], NOWHERE, hashlib.sha256(b"other").hexdigest()),
+        (["short", "other"], 1, "95 more expected"),
+        (["503", "404"], 1, "Service Unavailable"),
+    ],
+)
+def test_the_pinned_bytes_are_given_up_only_when_every_answer_is_clear(tmp_path, capsys, answers, status, says):
+    with http.server.HTTPServer(("127.0.0.1", 0), Mirror) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        urls = [f"http://127.0.0.1:{server.server_port}/{answer}" for answer in answers]
+        fetched = fetch(Download("a.tar.gz", hashlib.sha256(b"pinned").hexdigest(), urls), tmp_path)
+        server.shutdown()
+    assert (fetched, says in capsys.readouterr().out) == (status, True)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ([] if status else ["pinned"])
+
+
+@pytest.mark.parametrize("minor", [18, 19, 20, 21])
+@pytest.mark.parametrize("capability", ["sm_90", "sm_120"])
+def test_a_blackwell_gpu_is_compiled_for_by_nvcc(tmp_path, minor, capability):
+    checkout, cuda = read_checkout(write_checkout(tmp_path, minor)), Cuda((capability,), "12.8.0")
+    flags = complete(Recipe([], "", "/venv/bin/python"), checkout, Builder("3.11", PROGRAMS), cuda).flags
+    assert ("--config=cuda_nvcc" in flags) == (capability == "sm_120" or minor == 21)
+
+
+def test_the_c_library_is_built_without_the_rules_that_fold_it_into_the_wheel(tmp_path):
+    checkout, library = read_checkout(write_checkout(tmp_path, 21)), LIBRARIES["libtensorflow"]
+    recipe = complete(Recipe([], "", "/venv/bin/python"), checkout, Builder("3.11", PROGRAMS), library=library)
+    assert (recipe.wheel_glob, [flag for flag in recipe.flags if "PYWRAP" in flag]) == ("", [])
+
+
+@pytest.mark.parametrize(
+    ("variables", "file", "is_private"),
+    [
+        ({"PIP_INDEX_URL": "x"}, "", True),
+        ({"PIP_FIND_LINKS": "x"}, "", True),
+        ({}, "[global]\nindex-url = x\n", True),
+        ({"https_proxy": "x"}, "[global]\nrequire-virtualenv = true\n# index-url = x\n", False),
+    ],
+)
+def test_a_private_index_is_noticed(tmp_path, monkeypatch, variables, file, is_private):
+    (tmp_path / "pip.conf").write_text(file)
+    monkeypatch.setattr(f"{has_own_pip_sources.__module__}._PIPS_FILES", [str(tmp_path / "pip.conf")])
+    assert has_own_pip_sources(variables) == is_private

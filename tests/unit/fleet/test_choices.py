@@ -10,14 +10,14 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.ec2.keys impor
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
 from ansible_collections.headroom.tensorflow.plugins.module_utils.host.facts import Gpu, Python
 from ansible_collections.headroom.tensorflow.plugins.module_utils.plan.plan import make_plan
-from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB
-from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.official import choose_requirement
-from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.fit import (
+from ansible_collections.headroom.tensorflow.plugins.module_utils.results.fit import (
     Needs,
     find_wheel,
     incompatibilities,
     read_needs,
 )
+from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB
+from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.official import choose_requirement
 from tests.unit.fleet.wheels import make_wheel
 from tests.unit.plan.shapes import INSTANCES, shape
 
@@ -79,7 +79,9 @@ def test_no_official_package_is_explained(facts, version, gpu, words):
     ],
 )
 def test_a_wheel_is_held_against_the_host(changes, words):
-    found = list(incompatibilities(Needs("x86_64", "3.12", "2.34", ("avx", "avx2"), GIB), shape("t3.large", **changes)))
+    found = list(
+        incompatibilities(Needs("x86_64", "3.12", "2.34", ("avx", "avx2"), GIB), shape("t3.large", **changes), {})
+    )
     assert [words in reason for reason in found] == ([True] if words else [])
 
 

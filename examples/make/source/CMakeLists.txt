@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.16)
+project(square C)
+add_library(library SHARED square.c)
+set_target_properties(library PROPERTIES OUTPUT_NAME square VERSION 1.0 SOVERSION 1)
+add_executable(square main.c)
+target_link_libraries(square library)
