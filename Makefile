@@ -37,7 +37,6 @@ molecule test-molecule: $(READY)
 
 docs: $(READY)
 	PYTHONPATH=playbooks/collections $(VENV)/bin/python -m tests.docs.reference
-	PYTHONPATH=playbooks/collections $(VENV)/bin/python -m tests.unit.triage.symptom_table
 
 traces: $(READY)
 	PYTHONPATH=playbooks/collections $(VENV)/bin/python -m tests.tensorflow.kernels

@@ -34,7 +34,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        suite: [molecule, hosts, governor, faults, releases, fleet, platforms, installs, matrix, tensorflow]
+        suite: [molecule, hosts, governor, outputs, faults, releases, fleet, platforms, installs, matrix, tensorflow]
     steps:
       - uses: actions/checkout@v4
       - uses: ./.github/actions/lab

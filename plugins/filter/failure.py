@@ -78,7 +78,8 @@ def _is_refusal(result: Mapping[str, Any], task: Mapping[str, Any]) -> bool:
 
 
 def _output(result: Mapping[str, Any]) -> str:
-    parts = [_ends(redact(str(result.get(key) or ""))) for key in ("msg", "response", *_STREAMS)]
+    keys = _STREAMS if _is_ours_with_output(result) else ("msg", "response", *_STREAMS)
+    parts = [_ends(redact(str(result.get(key) or ""))) for key in keys]
     status = result.get("rc")
     # A process that dies of a signal prints nothing, so its status is all the evidence there is.
     if isinstance(status, int) and not 0 <= status <= 128:

@@ -159,6 +159,7 @@ def test_pip_builds_the_wheel_of_a_real_package(tmp_path):
     subprocess.run(download, cwd=tmp_path, check=True)
     with tarfile.open(tmp_path / "ujson-5.10.0.tar.gz") as archive:
         archive.extractall(tmp_path, filter="data")
+    (tmp_path / "ujson-5.10.0/.gitignore").unlink()  # It lists files that the source needs.
     variables = {**NO_BAZEL, "tf_source_folder": str(tmp_path / "ujson-5.10.0")}
     done = run_playbook(tmp_path, variables, "-e", "@examples/pip-wheel.yml")
     assert "Verified ujson-" in done.stdout, done.stdout

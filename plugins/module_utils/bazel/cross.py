@@ -80,7 +80,7 @@ def cross_flags(architecture: str) -> list[str]:
 
 
 def write_toolchain(tree: Path, architecture: str, environment: Mapping[str, str]) -> None:
-    names = ("gcc", "cpp", "ld", "ar", "nm", "objcopy", "objdump", "strip", "dwp", "gcov")
+    names = ("gcc", "cpp", "ld", "ar", "nm", "objcopy", "objdump", "strip", "dwp", "gcov", "llvm-cov", "llvm-profdata")
     tools = {
         name: shutil.which(cross.tool(architecture, name), path=environment["PATH"]) or "/bin/false" for name in names
     }

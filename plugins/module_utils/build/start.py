@@ -13,6 +13,7 @@ from typing import Any, Callable
 from ..errors import Refusal
 from ..hashes import sha256_of, sha256_of_json
 from ..locking import locked, locked_folder
+from ..plan.sizing import size_build
 from ..sizes import KIB
 from ..source.capture import Capture, capture, describe_source
 from ..source.tree import drop_unused_files, lay_out, mirror_repositories
@@ -79,6 +80,8 @@ def resume(store: Store, spec: Spec, request: str, runner: str, dry_run: bool) -
             return False
         if dry_run:
             return True
+        if record.more_swap:  # One file was too large. With swap for it, the others may run side by side again.
+            spec = replace(spec, resources=replace(spec.resources, jobs=size_build(spec.fixed).jobs))
         if not record.request:  # An earlier release built in the checkout.
             captured, source = _copy_source(store)
             fingerprint = Fingerprint(record.fingerprint.recipe, captured.commit, captured.tree)

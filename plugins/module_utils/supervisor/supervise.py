@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import errno
 import os
 import signal
 import sys
@@ -11,9 +10,7 @@ import time
 import traceback
 from contextlib import suppress
 from dataclasses import asdict, replace
-from pathlib import Path
 
-from ..errors import Refusal, internal_error
 from ..governor.brake import Brake
 from ..governor.processes import adopt_orphans
 from ..host import slurm
@@ -22,9 +19,7 @@ from ..plan.sizing import size_build, was_resized
 from ..redaction import mask, quote
 from ..sizes import MIB
 from ..system.meminfo import read_meminfo
-from ..system.text import read_tail
-from ..triage.causes import CAUSES
-from ..triage.diagnose import Diagnosis, diagnose, render
+from ..triage.diagnose import Diagnosis, render
 from ..workspace.record import EXIT_UNSETTLED, Attempt, Record
 from ..workspace.spec import Resources
 from ..workspace.store import Store
@@ -32,14 +27,13 @@ from .manifest import keep
 from .retry import Failure, GiveUp, decide
 from .steps import BuildStepFailed, Steps
 from .sweeping import end_build_processes, sweep
+from .verdicts import diagnose_error, diagnose_step, known_cause, with_the_releases_tools
 from .watch import Abandoned, Stopped, Watch
 from .with_bazel import BazelBuild, Server
 from .with_command import build_with_command
 
 MOST_RESTARTS = 8
 _LEAST_FREE_WHILE_WARM = 512 * MIB
-# Bazel's exit codes that leave no doubt, whatever the log says.
-_CAUSE_OF_STATUS = {8: "interrupted", 33: "bazel_heap"}
 _OUTCOMES_BEFORE_AN_EDIT = ("succeeded", "compile_error", "test_failed")
 
 
@@ -101,12 +95,12 @@ class Supervisor:
         except Stopped:
             pass
         except Abandoned as abandoned:
-            diagnosis = _diagnosis(abandoned.cause, quote(str(abandoned)))
+            diagnosis = known_cause(abandoned.cause, quote(str(abandoned)))
             self._fail(replace(diagnosis, remedy=abandoned.remedy), GiveUp())
         except Exception as error:  # A failure of ours must end as a failed build, not as an endless restart.
             with suppress(OSError):
                 traceback.print_exc()
-            self._fail(_diagnosis_of_error(error), GiveUp())
+            self._fail(diagnose_error(error), GiveUp())
         finally:
             is_settled = self._record.state != "running" and bool(self._record.attempts)
             self._end_processes(is_settled and self._record.attempts[-1].outcome in _OUTCOMES_BEFORE_AN_EDIT)
@@ -169,11 +163,11 @@ class Supervisor:
             else:
                 made = BazelBuild(steps, self._server).build(tree)
         except BuildStepFailed as failure:
-            return _diagnose(log, attempt.started, failure)
+            return with_the_releases_tools(diagnose_step(log, attempt.started, failure), self._spec, store.tree)
         except Abandoned as abandoned:
             if abandoned.remedy:
                 raise
-            return _diagnosis(abandoned.cause, str(abandoned))
+            return known_cause(abandoned.cause, str(abandoned))
         attempt.finished, attempt.outcome = time.time(), "succeeded"
         record.finished = attempt.finished
         keep(store, self._spec, record, made, steps.environment)
@@ -195,36 +189,3 @@ class Supervisor:
         record.state, record.finished, record.more_swap = "failed", time.time(), decision.more_swap
         record.diagnosis = asdict(diagnosis)
         record.summary = f"{render(diagnosis)}\n{'Log:':<10}{self._store.log(len(record.attempts))}"
-
-
-def _diagnose(log: Path, since: float, failure: BuildStepFailed) -> Diagnosis:
-    """Bazel's exit status comes first, then its events, and only then the text of the log."""
-    if failure.is_bazels and failure.status in _CAUSE_OF_STATUS:
-        return _diagnosis(_CAUSE_OF_STATUS[failure.status], *map(quote, failure.errors[:1]), str(failure))
-    with log.open("a", errors="replace") as file:  # An rc file may have kept them off the console.
-        unseen = (error for error in failure.errors if error.splitlines()[-1] not in failure.printed)
-        file.writelines(f"ERROR: {error}\n" for error in unseen)
-    diagnosis = diagnose(str(log), since=since, until=time.time() + 1)
-    if diagnosis.cause not in ("none", "unknown"):
-        return diagnosis
-    last_lines = [line for line in read_tail(log, 4096).decode(errors="replace").splitlines() if line.strip()][-2:]
-    evidence = diagnosis.evidence if diagnosis.cause == "unknown" and diagnosis.evidence else map(quote, last_lines)
-    return _diagnosis("interrupted" if failure.status < 0 else "unknown", *evidence, str(failure))
-
-
-def _diagnosis_of_error(error: Exception) -> Diagnosis:
-    numbers = {
-        errno.ENOSPC: "disk_full",
-        errno.EDQUOT: "disk_full",
-        errno.ENOENT: "missing_tool",
-        errno.EACCES: "permission",
-    }
-    cause = numbers.get(getattr(error, "errno", 0), "unknown")
-    return _diagnosis(cause, quote(str(error if isinstance(error, (OSError, Refusal)) else internal_error(error))))
-
-
-def _diagnosis(cause: str, *evidence: str) -> Diagnosis:
-    # Only the kernel's record of a kill confirms memory.
-    return Diagnosis(
-        cause, "probable" if cause in ("unknown", "out_of_memory") else "confirmed", evidence, CAUSES[cause].remedy
-    )

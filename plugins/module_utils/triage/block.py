@@ -24,11 +24,12 @@ _PREFIX = re.compile(
 )
 _FOLDED_START = rb"\n(?:[\[(]?00[-0:.,tz\ ]{6,30}[\])]?\ |\#0+\ [0.]+\ |)\ *(?!\ )"
 # The bulk of a build's log, folded. It quotes source code, which can say anything, and is never evidence.
+# Nor are the lines that we write into a log: the commands, and our own remarks.
 _WARNING_LINES = re.compile(
     _FOLDED_START
     + rb"""
     (?: 0+\ \|(?:\ |$) | \|[ ~^]*$
-      | in\ file\ included\ from\  | info:\ from\ (?:compiling|linking)
+      | \$\  | headroom:\  | in\ file\ included\ from\  | info:\ from\ (?:compiling|linking)
       | [!-9;-~]*:[0:]*\ (?:warning|note)[: ]
     ).*""",
     re.VERBOSE | re.MULTILINE,
@@ -36,9 +37,11 @@ _WARNING_LINES = re.compile(
 _ASIDES = re.compile(_FOLDED_START + rb"(?:warning:|debug:|[iwe]0000 |[iwe] (?:tensorflow|external)/).*")
 _CARET = re.compile(r"[~ ]*\^[~ ]*$")
 _DIAGNOSTIC = re.compile(r"\S+: (?:fatal )?error: ")
-_TRACEBACK = re.compile(r'Traceback |File "|[~^]+$')
+_TRACEBACK = re.compile(r'Traceback |File "|Cell In|[~^]+$')
+_FAILED_ACTION = re.compile(r"ERROR: .* failed:? \(")
+_PART_OF_A_COMMAND = re.compile(r"\(cd |# [CE]|Use --|.*\\$|\S*(bin/|external/|bazel-out/)\S* .*\)$")
 _EXCEPTION = re.compile(r"[\w.]*(?:Error|Exception)(?: in \w+)?:")
-_MAX_TRACEBACK = 60
+_MAX_TRACEBACK = 250
 
 
 def fold(text: bytes) -> bytes:
@@ -109,17 +112,17 @@ class Block:
             return True
         return bool(_CARET.match(next(self._below(line), ""))) and not _DIAGNOSTIC.match(line.text)
 
-    def with_reason(self, line: LogLine) -> str:
-        """A line that ends in a colon gives its reason further down, past any traceback."""
-        if not line.text.endswith(":"):
-            return line.text
+    def explanation_of(self, line: LogLine) -> list[str]:
+        """What a failed action printed first, or the reason that follows a colon, past any traceback."""
+        is_action = bool(_FAILED_ACTION.match(line.text))
+        if not (is_action or line.text.endswith((":", "call last)"))):
+            return []
         frame = ""
         for text in islice(self._below(line), _MAX_TRACEBACK):
-            if not (frame or _TRACEBACK.match(text)) or _EXCEPTION.match(text):
-                return f"{line.text} {text}"
-            # A frame's source, if shown, is on the next line.
-            frame = text if text.startswith("File ") else ""
-        return line.text
+            if _EXCEPTION.match(text) or not (frame or _TRACEBACK.match(text) or _PART_OF_A_COMMAND.match(text)):
+                return [] if text.startswith(("Target ", "INFO: ")) else [text]
+            frame = text if text.startswith(("File ", "Cell ")) else ""  # A frame's source is on the next line.
+        return []
 
     def _below(self, line: LogLine) -> Iterator[str]:
         """The next lines, less blank ones, which is how a CRLF is read."""

@@ -5,14 +5,11 @@ from __future__ import annotations
 import textwrap
 from dataclasses import dataclass, replace
 
-from ..redaction import quote
+from ..redaction import quote, redact
 from .causes import CAUSES
 from .kills import Kill, KillSearch, find_kills
 from .reading import plain_blocks, read_log
-from .remedies import name_the_fix
-from .rules import FAILED_ACTION
-from .scan import Findings, scan
-from .topics import guess
+from .scan import TARGET, Findings, scan
 from .window import Window, choose_window, clock, recent, window_of_log
 
 _MAX_EVIDENCE = 3
@@ -41,8 +38,7 @@ def diagnose(
         diagnosis = replace(diagnosis, confidence="probable")
     if not journal:
         return diagnosis
-    matched = findings.matched
-    unexplained = matched[0].vague if matched else not findings.success
+    unexplained = next((rule.gives_no_reason for rule, _ in findings.matched()), not findings.success)
     cut_off = unexplained and not findings.failed
     window = choose_window(since, until, window_of_log(log, findings.elapsed, cut_off) if log else recent(86400))
     any_victim = not log and since is not None
@@ -55,10 +51,10 @@ def diagnose_output(
     """Diagnose what a command printed as it failed, a moment ago."""
     diagnosis = read_findings(scan(plain_blocks([output.encode(errors="replace") + b"\n"])))
     if diagnosis.cause in ("none", "unknown"):
-        last_lines = [quote(line.strip()) for line in output.splitlines() if line.strip()][-_MAX_EVIDENCE:]
-        is_general = diagnosis.remedy == CAUSES[diagnosis.cause].remedy
-        remedy = "Run again with -v to see the task's whole output." if is_general else diagnosis.remedy
-        diagnosis = Diagnosis("unknown", "probable", tuple(last_lines), remedy)
+        last_lines = [quote(line.strip()) for line in output.splitlines() if line.strip()][-2:]
+        evidence = tuple(dict.fromkeys([*diagnosis.evidence[:2], *last_lines]))[:_MAX_EVIDENCE]
+        remedy = diagnosis.remedy if diagnosis.cause == "unknown" else CAUSES["unknown"].remedy
+        diagnosis = Diagnosis("unknown", "probable", evidence, remedy)
     if not journal:
         return diagnosis
     window = choose_window(since, until, recent(120))
@@ -67,26 +63,20 @@ def diagnose_output(
 
 def read_findings(findings: Findings) -> Diagnosis:
     """The log's own verdict."""
-    matched = findings.matched
+    matched = list(findings.matched())
     if findings.empty:
         return Diagnosis("unknown", "probable", (), _NO_LOG)
     if not matched:
         evidence = (quote(findings.success),) if findings.success else ()
         return Diagnosis("none", "confirmed" if evidence else "probable", evidence, CAUSES["none"].remedy)
-    best = matched[0]
-    if best.open and (guessed := guess(findings.complaints)):
-        remedy = name_the_fix(guessed.cause, [guessed.line])
-        return Diagnosis(guessed.cause, "probable", (quote(guessed.line),), remedy)
-    agreeing = [rule for rule in matched if rule.cause == best.cause]
-    # Bazel's line about the failed action names the file, which the tool's own message may not.
-    quoted = agreeing + [rule for rule in matched if rule is FAILED_ACTION]
-    lines = [findings.evidence_for(rule) for rule in quoted]
-    return Diagnosis(
-        cause=best.cause,
-        confidence="confirmed" if any(rule.sure for rule in agreeing) else "probable",
-        evidence=tuple(dict.fromkeys(map(quote, lines)))[:_MAX_EVIDENCE],
-        remedy=best.remedy or name_the_fix(best.cause, lines, findings.context),
-    )
+    best, remedy = matched[0]
+    error = findings.lines[best.says]
+    if best.cause not in ("unknown", "compile_error") or "Traceback" in error[0]:
+        error = error[-1:] if "Traceback" in error[0] else error[:1]
+    # The build tool's line names the target, which the error itself may not.
+    evidence = tuple(dict.fromkeys(map(quote, [*error, *findings.lines.get(TARGET, ())[:1]])))
+    is_confirmed = any(rule.is_confirmed and rule.cause == best.cause for rule, _ in matched)
+    return Diagnosis(best.cause, "confirmed" if is_confirmed else "probable", evidence, redact(remedy))
 
 
 def weigh(
@@ -109,15 +99,12 @@ def weigh(
 
 
 def _confirmed_by(kill: Kill, diagnosis: Diagnosis) -> Diagnosis:
-    remedy = diagnosis.remedy
-    if diagnosis.cause != "out_of_memory":
-        remedy = name_the_fix("out_of_memory", [f"({kill.victim})"])
     return replace(
         diagnosis,
         cause="out_of_memory",
         confidence="confirmed",
         evidence=(f"{clock(kill.time)}: {quote(kill.record)}", *diagnosis.evidence)[:_MAX_EVIDENCE],
-        remedy=remedy,
+        remedy=diagnosis.remedy if diagnosis.cause == "out_of_memory" else CAUSES["out_of_memory"].remedy,
         notes=(_AT_THE_LIMIT,) if kill.record.startswith("Memory cgroup") else (),
     )
 

@@ -5,12 +5,14 @@ from __future__ import annotations
 import bz2
 import codecs
 import gzip
+import json
 import lzma
 import os
 import re
 import zlib
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from typing import Any, Callable, Iterable, Iterator
 
 from ..errors import Refusal
@@ -92,14 +94,6 @@ def _check_size(path: str, size: int) -> None:
 
 def _as_utf8(chunks: Iterator[bytes]) -> Iterator[bytes]:
     first = next(chunks, b"")
-    if first.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif first[:32].count(0) == len(first[:32]) // 2:
-        encoding = "utf-16-be" if first[:1] == b"\0" else "utf-16-le"
-    else:
-        yield first[len(codecs.BOM_UTF8) :] if first.startswith(codecs.BOM_UTF8) else first
-        yield from chunks
-        return
-    decoder = codecs.getincrementaldecoder(encoding)(errors="replace")
-    yield decoder.decode(first).encode()
-    yield from (decoder.decode(chunk).encode() for chunk in chunks)
+    encoding = json.detect_encoding(first[:64].replace(b"\0\0", b""))  # PowerShell saves a log as UTF-16.
+    whole = chain([first], chunks)
+    return whole if "utf-8" in encoding else map(str.encode, codecs.iterdecode(whole, encoding, "replace"))

@@ -1,120 +1,77 @@
-"""The order of the rules in `symptoms/`, and the lines that mark where a run begins and ends.
+"""Read the table of rules.
 
-The first rule that matches gives the cause, so a root cause stands above the errors that it sets off.
+A heading in brackets gives the cause of the rules below it. With `confirmed`, their lines name that cause outright.
+With `no reason`, they say only that something failed, so a kill record explains them better.
+
+A rule is some phrases, one of which a line must say, and then its remedies, each after `->`. The line must not say a
+phrase that follows `unless`, and the run must also say one that follows `with`. An `unless` straight after a heading
+holds for all its rules. In a remedy, `<name>` is what the phrase captured, and `<name:kind>` looks that up in
+providers.py. The first remedy whose look-ups succeed is given, and an empty one stands for the cause's own.
 """
 
 from __future__ import annotations
 
+import re
+from contextlib import suppress
+from functools import lru_cache
+from string import Template
+from typing import Iterator, Match, NamedTuple
+
+from ..known_faults import REMEDIES
+from .causes import CAUSES
 from .phrases import Phrases
-from .symptoms import bazel, compiler, downloads, gpu, imports, memory, other, packages, resources
+from .providers import look_up
+from .table import SHARED, TABLE
 
-BUILD_PASSED = Phrases("Build completed successfully", "^Target * up-to-date")
-BUILD_FAILED = Phrases("Build did NOT complete successfully", "Server terminated abruptly", "bazel ran out of memory")
-BUILD_STARTED = Phrases("Starting local Bazel server", "INFO: Options provided by the client", "INFO: Analyzed")
-INSTALL_PASSED = Phrases("^Successfully installed")
-# CMake complains of every optional thing that it cannot find, and then goes on.
-CONFIGURED = Phrases("^{|-- }Configuring done")
-ELAPSED = Phrases("INFO: Elapsed time: #")
-# What was at work, for a remedy that fits the tool.
-TOOLS = (
-    Phrases("^Collecting ", "^Downloading *.whl", "^Installing collected packages"),
-    Phrases("^Building {wheel|wheels} for", "^Running setup.py"),
-    Phrases("^{make|gmake}*: *Error #", "^ninja: build stopped"),
-    Phrases("^Solving environment", "^Epoch #"),
-)
 
-FAILED_ACTION = compiler.FAILED_ACTION
-ERRORS = other.ERRORS
-TROUBLES = other.TROUBLES
+class Rule(NamedTuple):
+    cause: str
+    is_confirmed: bool
+    gives_no_reason: bool
+    says: Phrases
+    given: Phrases | None
+    remedies: tuple[str, ...]
 
-RULES = (
-    # Exhausted resources, which make every other tool fail in its own words.
-    resources.NO_SPACE,
-    resources.NO_MORE_PROCESSES,
-    memory.JAVA_POOL_FULL,
-    memory.JAVA_HEAP_REFUSED,
-    memory.JAVA_ALLOCATION_FAILED,
-    memory.JAVA_HEAP_FULL,
-    # What leaves the same traces as a lack of memory stands above it.
-    other.TIME_LIMIT,
-    memory.IMPOSSIBLE_ALLOCATION,
-    memory.COMPILER_OUT_OF_MEMORY,
-    gpu.ALLOCATION_FAILED,
-    # Causes that name themselves.
-    imports.SOURCE_TREE_NAMED,
-    bazel.VERSION_NAMED,
-    bazel.FLAG_DEMANDED,
-    imports.ILLEGAL_INSTRUCTION,
-    imports.ABI_MISMATCH,
-    gpu.CUDA_SETUP,
-    downloads.FAILED,
-    # pip blames the package when it never reached the index.
-    downloads.PIP_INDEX_UNREACHABLE,
-    packages.NO_MATCHING_WHEEL,
-    packages.PYTHON_VERSION,
-    resources.WRITE_FAILED,
-    compiler.CRASH,
-    compiler.ERROR,
-    # Memory, from weaker signs than a named compiler.
-    memory.KILL_RECORD,
-    # Other reasons for a process to vanish.
-    other.JAVA_CRASH,
-    other.INTERRUPTED,
-    memory.ALLOCATION_FAILED,
-    gpu.RESOURCE_EXHAUSTED,
-    gpu.LITTLE_FREE_MEMORY,
-    memory.JAVA_OUT_OF_MEMORY,
-    bazel.INTERNAL_ERROR,
-    bazel.SERVER_GONE_OUTSIDE_LINUX,
-    # A process was killed, and nothing above says why.
-    memory.KILLED_WITHOUT_A_REASON,
-    # Causes that their symptoms suggest.
-    imports.INIT_OUTSIDE_SITE_PACKAGES,
-    imports.SCRIPT_NAMED_TENSORFLOW,
-    imports.MODULE_OUTSIDE_SITE_PACKAGES,
-    imports.SOURCE_TREE_IN_NOTEBOOK,
-    imports.ERROR_INSIDE_PROTOBUF,
-    imports.NAME_MISSING_FROM_PROTOBUF,
-    imports.MISMATCHED_DEPENDENCY,
-    imports.BROKEN_INSTALL,
-    imports.UNBUILT_PACKAGE,
-    bazel.CHANGED_FEATURE,
-    bazel.VERSION_CHECK_FAILED,
-    gpu.NO_LIBRARY_HANDLE,
-    gpu.CUDA_ERROR,
-    downloads.CONNECTION_FAILED,
-    downloads.TRACEBACK_IN_HTTP_CODE,
-    packages.UNSOLVABLE,
-    # Causes beside the point if any above is present.
-    other.WRONG_SURROUNDINGS,
-    other.CLANG_VERSION_UNKNOWN,
-    packages.MISSING_PROGRAM,
-    packages.MISSING_LIBRARY,
-    packages.ACTION_FOUND_NO_PROGRAM,
-    packages.APT_BUSY,
-    other.PERMISSION,
-    bazel.USAGE,
-    packages.MISSING_MODULE,
-    bazel.OUTPUT_LEFT_OUT,
-    bazel.TEST_TIMED_OUT,
-    compiler.FAILED_ACTION,
-    imports.NATIVE_RUNTIME_FAILED,
-    imports.SOURCE_TREE_SUGGESTED,
-    gpu.PTXAS_FAILED,
-    # Failures with no known cause. They outrank the GPU warnings below, which programs often survive.
-    other.KNOWN_WITHOUT_A_CAUSE,
-    bazel.TEST_FAILED,
-    other.ERRORS,
-    other.BUILD_STOPPED,
-    imports.UNDEFINED_SYMBOL,
-    gpu.LIBRARY_NOT_LOADED,
-    gpu.ALLOCATOR_DUMP,
-    bazel.LOG_CUT_OFF,
-    other.TROUBLES,
-    other.WAITING_FOR_BAZEL,
-    downloads.STALLED,
-    gpu.EXPECTED_BUT_MISSING,
-    gpu.MISSING_AND_EXCUSED,
-    gpu.MISSING_AND_SURVIVED,
-    gpu.MISSING,
-)
+    def remedy_for(self, line: str) -> str | None:
+        """None if the rule turns out not to be about this line."""
+        captured = {"rest": "", **(self.says.captures(line) or {})}
+
+        def fill(field: Match[str]) -> str:
+            if field[2]:
+                return look_up(field[2], captured[field[1]] + captured["rest"])
+            return captured.get(field[1], field[0])
+
+        for remedy in self.remedies:
+            with suppress(LookupError):
+                return re.sub(r"<(\w+)(?::(\w+))?>", fill, remedy) or CAUSES[self.cause].remedy
+        return None
+
+
+def _expanded(text: str) -> str:
+    expanded = Template(text.replace("$$", "$")).safe_substitute({**SHARED, **REMEDIES})
+    return text if expanded == text else _expanded(expanded)
+
+
+@lru_cache(maxsize=None)
+def _phrases(wanted: tuple[str, ...], unless: tuple[str, ...] = ()) -> Phrases:
+    """Rules that say the same share one search."""
+    is_serious = all(name in "".join(unless) for name in ("$SURVIVED", "$CHATTER"))
+    return Phrases(*map(_expanded, wanted), unless=tuple(map(_expanded, unless)), serious=is_serious)
+
+
+def read_rules(table: str) -> Iterator[Rule]:
+    table = re.sub(r"(?m)^(//.*)?\n", "", table).replace("\n   ", " ")
+    for cause, quality, shared, body in re.findall(
+        r"(?m)^\[(\w+)(?:, ([\w ]+))?\]\n((?:unless .*\n)*)((?:(?!\[[\w, ]+\]\n).*\n)+)", table
+    ):
+        for evidence, remedies in re.findall(r"((?:(?!->).*\n)+)((?:->.*\n)+)", body):
+            wanted = tuple(re.findall(r"(?m)^(?!unless |with )(.+)", evidence))
+            unless, given = (tuple(re.findall(rf"(?m)^{word} (.*)", shared + evidence)) for word in ("unless", "with"))
+            texts = tuple(_expanded(line[2:].strip()) for line in remedies.splitlines())
+            says = _phrases(wanted, unless)
+            yield Rule(
+                cause, quality == "confirmed", quality == "no reason", says, _phrases(given) if given else None, texts
+            )
+
+
+RULES = tuple(read_rules(TABLE))

@@ -20,13 +20,14 @@ def test_the_remedy_names_the_fix(tmp_path, expected, log, stamp):
 @pytest.mark.parametrize(
     ("script", "words"),
     [
-        ("no_such_tool --help", "Install `no_such_tool`"),
+        ("no_such_tool --help", "`no_such_tool` was not found"),
         ("echo '#include <nowhere/x.h>' | g++ -xc++ -c -", "nowhere/x.h"),
-        ("echo 'int main() {}' | g++ -xc++ - -lnowhere", "libnowhere-dev"),
+        ("echo 'int main() {}' | g++ -xc++ - -lnowhere", "apt-file search libnowhere.so"),
         ("echo 'int main() {}' | g++ -xc++ - -mno-such-flag", "does not know -mno-such-flag"),
         ("echo 'int main() { int x; }' >a.cc; g++ -Wall -Werror a.cc", "-Wno-error=unused-variable"),
-        ("printf '\\nint x = ;' >mine.cc; g++ -c mine.cc", "Fix mine.cc, line 2"),
-        ("python3 -c 'import no_such_module'", "pip install no_such_module"),
+        ("printf '\\nint x = ;' >mine.cc; g++ -c mine.cc", "in mine.cc, line 2"),
+        ("printf '#!/usr/bin/env bash\\r\\n' >configure; chmod +x configure; ./configure", "Windows line endings"),
+        ("python3 -c 'import no_such_module'", "lacks no_such_module"),
     ],
 )
 def test_with_real_tools(tmp_path, script, words):

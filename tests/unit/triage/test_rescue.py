@@ -73,5 +73,10 @@ def test_other_failures_have_a_diagnosis_even_if_the_host_is_gone(result: dict[s
     assert 0 < len(read["output"]) < 40_000
 
 
+def test_the_rules_never_read_our_own_message() -> None:
+    read = failure({"msg": "No space left on device is our text.", "reason": "x", "stderr": "odd"}, {})
+    assert (read["output"], read["lead"]) == ("odd", "No space left on device is our text.\n")
+
+
 def test_credentials_do_not_travel_back_to_the_hosts_syslog() -> None:
     assert failure({"msg": "https://me:hunter2@example.org"}, {})["output"] == "https://***@example.org"

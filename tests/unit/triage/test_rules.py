@@ -1,17 +1,14 @@
-import inspect
+import re
 import subprocess
-from operator import attrgetter
 from pathlib import Path
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.triage import symptoms
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.causes import CAUSES
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.phrases import Phrase, spellings
 from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.rules import RULES
-from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.scan import scan
-from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.symptoms.rule import Rule
-from tests.unit.triage import symptom_table
+from ansible_collections.headroom.tensorflow.plugins.module_utils.triage.table import TABLE
+from tests.lab import REPOSITORY
 from tests.unit.triage.support import FAILED, KILLED, PASSED, STARTED, TYPO, triage
 
 WORDINGS = dict(case.split("\n", 1) for case in Path(__file__).with_name("wordings.txt").read_text().split("\n== ")[1:])
@@ -24,27 +21,54 @@ def test_wording(tmp_path: Path, name: str, stamp: str) -> None:
     assert triage(tmp_path, log).cause == name.partition(":")[0]
 
 
-EXAMPLES = dict(case.split("\n", 1) for case in Path(__file__).with_name("examples.txt").read_text().split("\n== ")[1:])
+def test_every_cause_has_a_rule_a_wording_and_its_place_in_the_manual() -> None:
+    of_logs = set(CAUSES) - {"test_failed", "wrong_output"}
+    assert {rule.cause for rule in RULES} == {name.partition(":")[0] for name in WORDINGS} == of_logs
+    assert [name for name in CAUSES if f"`{name}`" not in (REPOSITORY / "docs/diagnosis.md").read_text()] == []
 
 
-def rule_named(name):
-    return attrgetter(name)(symptoms)
+def test_the_whole_table_is_read() -> None:
+    assert sum(len(rule.remedies) for rule in RULES) == TABLE.count("\n->")
+    texts = [text for rule in RULES for text in (*rule.remedies, *(each.text for each in rule.says.wanted))]
+    assert [text for text in texts if re.search(r"\$[A-Z]{2}|[{}]", text)] == []
 
 
-@pytest.mark.parametrize("name", EXAMPLES)
-def test_a_rule_decides_its_example(name):
-    assert scan([EXAMPLES[name].encode()]).matched[:1] == [rule_named(name)]
+def test_a_remedy_names_only_what_each_of_its_phrases_captures() -> None:
+    for rule in RULES:
+        named = set(re.findall(r"<(\w+)[:>]", " ".join(rule.remedies))) - {"rest", "size_t"}
+        for phrase in rule.says.wanted:
+            assert named <= set(re.findall(r"<(\w+)", phrase.text)), phrase.text
 
 
-def test_every_rule_has_an_example_and_one_place_in_the_order():
-    files = [file for file in vars(symptoms).values() if inspect.ismodule(file)]
-    written = {rule for file in files for rule in vars(file).values() if isinstance(rule, Rule)}
-    assert set(map(rule_named, EXAMPLES)) == written == set(RULES)
-    assert len(RULES) == len(written)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ERROR: /w/cuda/download/BUILD:1:1: Executing genrule //gpu/cuda:gen failed: (Exit 1)",
+        "Error: bad value for --config=cuda",
+        "ImportError: dlopen: cannot load any more object with static TLS",
+        "stage: error: the storage pool has too little room",
+    ],
+)
+def test_no_cause_is_guessed_from_a_word(tmp_path: Path, line: str) -> None:
+    diagnosis = triage(tmp_path, line)
+    assert (diagnosis.cause, diagnosis.evidence) == ("unknown", (line,))
 
 
-def test_every_cause_has_a_rule_and_a_wording() -> None:
-    assert {rule.cause for rule in RULES} | {"none"} == {name.partition(":")[0] for name in WORDINGS} == set(CAUSES)
+def test_an_unknown_failure_shows_its_target_and_what_that_printed(tmp_path: Path) -> None:
+    action = "ERROR: /w/BUILD:1:1: Executing genrule //:table failed: (Exit 2): bash failed: error executing command"
+    command = "  (cd /o/execroot && \\\n  exec env - \\\n  /bin/bash -c 'tools/table.sh')\n# Configuration: 1f\n"
+    assert triage(tmp_path, f"{action}\n{command}row 7 is odd\n{FAILED}").evidence == (action, "row 7 is odd")
+
+
+def test_our_own_lines_are_no_evidence(tmp_path: Path) -> None:
+    ours = "$ make 'TITLE=No space left on device'\nheadroom: Started again to free memory: Killed\n"
+    assert triage(tmp_path, ours + TYPO).cause == "compile_error"
+
+
+def test_a_flood_of_survived_trouble_hides_nothing(tmp_path: Path) -> None:
+    flood = "".join(f"2026-03-01 10:00:00.{n}: W tensorflow/a.cc:1] failed to reach the proxy\n" for n in range(20_000))
+    assert triage(tmp_path, flood).cause == "none"
+    assert triage(tmp_path, f"{flood}Failed to start NCCL\n{flood}").evidence == ("Failed to start NCCL",)
 
 
 def test_only_a_kill_record_confirms_memory(tmp_path: Path) -> None:
@@ -115,16 +139,9 @@ def test_real_tools(tmp_path: Path, script: str, cause: str) -> None:
     ],
 )
 def test_notation(phrase: str, matches: str, misses: str) -> None:
-    assert Phrase(phrase).is_in(matches)
-    assert not Phrase(phrase).is_in(misses)
+    assert (Phrase(phrase).captures(matches), Phrase(phrase).captures(misses)) == ({}, None)
 
 
 def test_choices_multiply() -> None:
     assert spellings("{a|b}-{|c}") == ["a-", "a-c", "b-", "b-c"]
-
-
-def test_the_documented_table_is_current() -> None:
-    page = symptom_table.PAGE.read_text()
-    assert symptom_table.refreshed(page) == page, (
-        "Run: PYTHONPATH=playbooks/collections python -m tests.unit.triage.symptom_table"
-    )
+    assert spellings("{a|b{c|d}}") == ["a", "bc", "bd"]
