@@ -364,7 +364,7 @@ error: $UNKNOWN_OPTION '-mfpu=
 error: $UNKNOWN_OPTION '<flag>
 -> This compiler does not know <flag>. If you passed it (`--copt`, `tf_cpu_flags`), take it out. Otherwise the source
    needs a newer compiler, or another one: set `CC` in `tf_build_env`.
-error: {bad value|unknown value|unknown target CPU} {|(}'<cpu>
+error: {{bad value|unknown value} {|(}'<cpu>*{-march|-mcpu|-mtune}|unknown target CPU '<cpu>}
 -> This compiler does not know the processor <cpu>. Change `-march` (`tf_cpu_flags`), or use a newer compiler.
 {compiler cannot create executables|is not able to compile a simple test program}
 -> The compiler cannot build an empty program. Its own error is in config.log, or just below this line.

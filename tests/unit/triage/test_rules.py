@@ -74,7 +74,10 @@ def test_a_flood_of_survived_trouble_hides_nothing(tmp_path: Path) -> None:
 def test_only_a_kill_record_confirms_memory(tmp_path: Path) -> None:
     memory = [name for name in WORDINGS if name.startswith("out_of_memory")]
     confirmed = [name for name in memory if triage(tmp_path, WORDINGS[name]).confidence == "confirmed"]
-    assert confirmed == ["out_of_memory: a pasted kernel record", "out_of_memory: a host named for its GPU"]
+    assert confirmed == [
+        f"out_of_memory: {name}"
+        for name in ("a pasted kernel record", "a host named for its GPU", "kill record, of memory")
+    ]
 
 
 @pytest.mark.parametrize(
