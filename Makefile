@@ -56,7 +56,7 @@ test-docker test-vagrant: test-%: $(READY)
 	$(VENV)/bin/nox --session $*
 
 test-%: $(READY)
-	@$(HEARTBEAT) $(PYTEST) tests/$*
+	@$(HEARTBEAT) $(PYTEST) tests/$(subst -,_,$*)
 
 bench-%: $(READY)
 	@PYTHONPATH=playbooks/collections $(VENV)/bin/python -m tests.benchmarks.$*

@@ -64,7 +64,7 @@ def test_runs_are_quiet_a_failure_is_told_once_and_nothing_earlier_is_lost(proje
     broken = build_file.replace('cmd = "cp $< $@"', "cmd = \"echo 'int x = ;' >mine.cc; g++ -c mine.cc\"")
     write_files(project.checkout, {"BUILD": broken})
     failed = project.run().stdout
-    assert (failed.count("Cause:"), "Fix mine.cc, line 1" in failed) == (1, True), failed
+    assert (failed.count("Cause:"), "in mine.cc, line 1" in failed) == (1, True), failed
     assert not re.search("Origin:|fatal:", failed)
     home = first.wheel.parent
     assert "mine.cc:1:9: error" in (home / "failed-build.log").read_text()

@@ -42,6 +42,7 @@ HEADERS_IN_WHEEL = {
     "tensorflow/include/Eigen/": "eigen_archive/Eigen/",
     "tensorflow/include/unsupported/": "eigen_archive/unsupported/",
     "tensorflow/include/external/pybind11/": "pybind11/",
+    "tensorflow/include/external/ml_dtypes/": "ml_dtypes/",
 }
 # What examples/tflite.yml needs besides, to build this tree.
 OFFLINE_VARIABLES = {
@@ -83,14 +84,15 @@ def tensorflow_tree():
     return host.cached("tensorflow-2.14.1", make) / "tree"
 
 
-def offline_bundle():
-    """A tool whose tensorflow.bundle has the tag TAG."""
+def offline_bundle(name="tflite", add_more=lambda tree: None, defined_by=()):
+    """A tool whose tensorflow.bundle has the tag TAG. It is made anew when a file that defines it changes."""
 
     def make(folder):
         tree = folder / "tree"
         shutil.copytree(tensorflow_tree(), tree, symlinks=True)
         shutil.copy(WORKSPACE, tree / "WORKSPACE")
         _add_dependencies(tree)
+        add_more(tree)
         git = ["git", "-c", "user.name=test", "-c", "user.email=", "-c", "gc.auto=0", "-C", tree]
         for command in (["init"], ["add", "--all", "--force"], ["commit", "-m", TAG], ["tag", "-am", TAG, TAG]):
             host.run(*git, *command)
@@ -98,7 +100,9 @@ def offline_bundle():
         shutil.rmtree(tree)
 
     host.require({"git": "git"})
-    name = "tflite" + hashlib.sha256(WORKSPACE.read_bytes() + Path(__file__).read_bytes()).hexdigest()[:8]
+    name += hashlib.sha256(
+        b"".join(Path(path).read_bytes() for path in (WORKSPACE, __file__, *defined_by))
+    ).hexdigest()[:8]
     return Tool(name, host.cached(name, make))
 
 
@@ -107,23 +111,23 @@ def bazels_own_rules():
     stubs = b"def py_binary(**_): pass\npy_library = py_binary\npy_test = py_binary\n"  # Bazel 7 only loads these.
 
     def make(folder):
-        _write_repositories(folder, ("bazel_skylib", "rules_cc", "rules_java"), {"rules_python/python/defs.bzl": stubs})
+        rules = {name: DEPENDENCIES[name] for name in ("bazel_skylib", "rules_cc", "rules_java")}
+        write_repositories(folder, rules, {"rules_python/python/defs.bzl": stubs})
 
     return list(host.cached("bazel-rules", make).glob("*/"))
 
 
 def _add_dependencies(tree):
     files = {**_headers_of_official_wheel(), **{name: text.encode() for name, text in OUR_FILES.items()}}
-    _write_repositories(tree / "offline", DEPENDENCIES, files)
+    write_repositories(tree / "offline", DEPENDENCIES, files)
     shutil.copy(tree / "third_party/flatbuffers/build_defs.bzl", tree / "offline/flatbuffers")
 
 
-def _write_repositories(folder, dependencies, files):
+def write_repositories(folder, dependencies, files):
     """Unpack the named dependencies, add the files, and make each subfolder a Bazel repository."""
     with tempfile.TemporaryDirectory() as downloads:
-        archives = fetch_upstream_archives(dict(DEPENDENCIES[name] for name in dependencies), Path(downloads))
-        for name in dependencies:
-            package, _ = DEPENDENCIES[name]
+        archives = fetch_upstream_archives(dict(dependencies.values()), Path(downloads))
+        for name, (package, _) in dependencies.items():
             _unpack(archives[package], folder / name)
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -40,7 +40,7 @@ def test_ci_runs_every_suite():
     in_make_test = re.findall(r"tests/(\w+)", re.search(r"^test:.*\n(\t.*\n)+", MAKEFILE, re.MULTILINE)[0])
     in_ci_script = re.findall(r"make test-(\w+)", (REPOSITORY / ".ci/run").read_text())
     run = {*in_make_test, *in_ci_script, *workflow["jobs"]["slow"]["strategy"]["matrix"]["suite"]}
-    assert {Path(name).parts[1] for name in files_with_tests()} - run == set()
+    assert {Path(name).parts[1] for name in files_with_tests()} - run == {"tensorflow_core"}  # It takes hours.
 
 
 def test_ruff_reads_every_python_file():

@@ -17,7 +17,7 @@ _INSTALLED = Phrases("^Successfully installed")
 # CMake complains of every optional thing that it cannot find, and then goes on.
 _CONFIGURED = Phrases("^{|-- }Configuring done")
 _ELAPSED = Phrases("INFO: Elapsed time: #")
-TARGET = Phrases("^ERROR: *: * failed{:| (}", "^{|g}make*: * [*] Error #", "^FAILED: *.o", "Failed building wheel for")
+TARGET = Phrases("^ERROR: * failed{: (| (}", "^{|g}make*: * [*] Error #", "^FAILED: *.o", "Failed building wheel for")
 _WATCHED = list(
     dict.fromkeys([_ELAPSED, TARGET, *(each for rule in RULES for each in (rule.says, rule.given) if each)])
 )
