@@ -68,7 +68,7 @@ def test_runs_are_quiet_a_failure_is_told_once_and_nothing_earlier_is_lost(proje
     assert not re.search("Origin:|fatal:", failed)
     home = first.wheel.parent
     assert "mine.cc:1:9: error" in (home / "failed-build.log").read_text()
-    assert "Fix mine.cc" in (home / "failed-build.html").read_text()
+    assert "in mine.cc" in (home / "failed-build.html").read_text()
 
     write_files(project.checkout, {"BUILD": build_file, "same.txt": "changed"})
     second = project.build()

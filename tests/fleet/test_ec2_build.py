@@ -97,7 +97,7 @@ def test_after_a_failure_the_log_is_home_and_the_instance_is_stopped(world):
     controller = world.start(tf_configure_command=["sh", "-c", "xxd_is_missing"])
     output = controller.launch + controller.stdout.read()
     assert controller.wait() != 0
-    assert "Install `xxd_is_missing`" in output, output
+    assert "`xxd_is_missing` was not found" in output, output
     assert "xxd_is_missing" in (world.folder / "artifacts/headroom/failed-build.log").read_text()
     assert world.cloud.instance().state == "stopped", output
     assert "its disk is still billed" in output

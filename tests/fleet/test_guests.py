@@ -67,7 +67,7 @@ def test_a_fresh_host_rebuilds_from_cache_hits(run, build, wheel, guests, folder
     assert (second["remote cache hit"], "local" in second) == (4, False)
     assert (folder / "artifacts/second" / wheel.name).read_bytes() == wheel.read_bytes()
     journal = guests["second"].run("journalctl --no-pager").stdout
-    assert build["tf_remote_cache"] in journal
+    assert "tf_chain Invoked" in journal
     assert not re.search("canary|Authorization", journal)
 
 
@@ -87,13 +87,14 @@ def test_one_wheel_is_installed_on_both_and_outlives_a_bad_one(run, wheel, guest
     assert totals == ["new", "3"]
 
 
-def test_termination_looks_over_ssh_for_a_wheel_that_would_be_lost(aws, wheel, guests, folder):
+def test_termination_first_brings_home_a_wheel_that_would_be_lost(aws, wheel, guests, folder):
     # Extra variables outrank the address that moto invents.
     ec2 = {**guests["first"].host_variables, "tf_ec2_ssh_from": "203.0.113.7"}
     del ec2["ansible_python_interpreter"]
     playbook("ec2-launch", {**ec2, "tf_ec2_public_key": ssh_key().with_suffix(".pub")})
-    output = playbook("ec2-terminate", {**ec2, "tf_artifacts_dir": folder / "elsewhere"}, succeeds=False)
-    assert f"{wheel.name}, built in /home/builder/headroom/source, has not been fetched" in output
+    output = playbook("ec2-terminate", {**ec2, "tf_artifacts_dir": folder / "elsewhere"})
+    assert (folder / "elsewhere/headroom" / wheel.name).read_bytes() == wheel.read_bytes()
+    assert "Nothing of this builder is left" in output
 
 
 def test_cleanup_removes_what_we_made_and_nothing_else(run, wheel, guests):
@@ -109,7 +110,8 @@ def test_cleanup_removes_what_we_made_and_nothing_else(run, wheel, guests):
     run("cleanup", ["first"], {})
     assert swap() == ["/swapfile.2"] * 3
     assert guest.run("ls headroom", root=False).stdout.split() == ["notes", "source.build", "venv"]
-    assert guest.run("ls headroom/source.build/*/", root=False).stdout.split() == [wheel.name]
+    kept = [wheel.name + suffix for suffix in ("", ".patch", ".samples")]
+    assert guest.run("ls headroom/source.build/*/", root=False).stdout.split() == kept
     assert python(guest, "import parts; print(parts.total())") == "3"
 
     assert changes(run("cleanup", ["first"], {"tf_cleanup_wheel": True, "tf_cleanup_venv": True})) == 1

@@ -13,7 +13,7 @@ def test_each_host_fares_on_its_own(tmp_path):
     hosts = {name: {**this_machine(tmp_path / name), "tf_wheel_file": good} for name in ("old", "broken", "good")}
     hosts["old"]["tf_wheel_file"] = future
     hosts["broken"]["tf_verify_code"] = "raise SystemExit(1)"
-    hosts["gone"] = {"ansible_host": "127.0.0.1", "ansible_port": free_port()}
+    hosts["gone"] = {"ansible_host": "127.0.0.1", "ansible_port": free_port(), "tf_wheel_file": good}
 
     assert re.search(r"^good +would install", playbook("install-wheel", {}, "-C", "-l", "good", hosts=hosts), re.M)
     assert not (tmp_path / "good").exists()
