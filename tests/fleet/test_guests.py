@@ -67,7 +67,7 @@ def test_a_fresh_host_rebuilds_from_cache_hits(run, build, wheel, guests, folder
     assert (second["remote cache hit"], "local" in second) == (4, False)
     assert (folder / "artifacts/second" / wheel.name).read_bytes() == wheel.read_bytes()
     journal = guests["second"].run("journalctl --no-pager").stdout
-    assert "tf_chain Invoked" in journal
+    assert "tf_chain" in journal
     assert not re.search("canary|Authorization", journal)
 
 

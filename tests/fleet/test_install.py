@@ -19,7 +19,7 @@ def test_each_host_fares_on_its_own(tmp_path):
     assert not (tmp_path / "good").exists()
     ending = playbook("install_wheel", {}, hosts=hosts, succeeds=False).rpartition("\nTASK")[2]
 
-    lines = dict(re.findall(r"^(\w+)  +([^ :].*)", ending, re.MULTILINE))
+    lines = dict(re.findall(r"^([a-z]+)  +([^ :].*)", ending, re.MULTILINE))
     assert lines.keys() == hosts.keys()
     assert lines["old"].startswith("FAILED: This CPU lacks avx1024")
     assert lines["broken"].startswith("FAILED: The check of parts failed")

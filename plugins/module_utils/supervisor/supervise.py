@@ -3,9 +3,7 @@
 from __future__ import annotations
 
 import os
-import signal
 import sys
-import threading
 import time
 import traceback
 from contextlib import suppress
@@ -26,6 +24,7 @@ from ..workspace.store import Store
 from .manifest import keep
 from .retry import Failure, GiveUp, decide
 from .steps import BuildStepFailed, Steps
+from .stopping import StopRequest
 from .sweeping import end_build_processes, sweep
 from .verdicts import diagnose_error, diagnose_step, known_cause, with_the_releases_tools
 from .watch import Abandoned, Stopped, Watch
@@ -39,9 +38,7 @@ _OUTCOMES_BEFORE_AN_EDIT = ("succeeded", "compile_error", "test_failed")
 
 def supervise(store: Store) -> int:
     """The exit status, which tells systemd whether the unit is still needed."""
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+    stop = StopRequest()
     with locked(store.run_lock) as lock:
         os.ftruncate(lock, 0)
         os.write(lock, f"{os.getpid()}\n".encode())
@@ -57,7 +54,7 @@ def supervise(store: Store) -> int:
             brake.dismiss()
 
 
-def _serve(store: Store, brake: Brake, server: Server, stop: threading.Event) -> int:
+def _serve(store: Store, brake: Brake, server: Server, stop: StopRequest) -> int:
     while (record := store.read_record()) and record.state == "running" and record.runner != "auto":
         spec = store.read_spec()
         if record.runner == "systemd" and was_resized(spec.machine):
@@ -70,18 +67,18 @@ def _serve(store: Store, brake: Brake, server: Server, stop: threading.Event) ->
     return 0
 
 
-def _is_woken(store: Store, seconds: int, stop: threading.Event) -> bool:
+def _is_woken(store: Store, seconds: int, stop: StopRequest) -> bool:
     """Keep Bazel's server for the next build, unless the host needs its memory."""
     store.warm.touch()
     deadline = time.monotonic() + seconds
     while store.warm.exists():
-        if stop.wait(0.05) or time.monotonic() > deadline or read_meminfo().available < _LEAST_FREE_WHILE_WARM:
+        if stop.comes_within(0.05) or time.monotonic() > deadline or read_meminfo().available < _LEAST_FREE_WHILE_WARM:
             return False
     return True
 
 
 class Supervisor:
-    def __init__(self, store: Store, record: Record, brake: Brake, server: Server, stop: threading.Event) -> None:
+    def __init__(self, store: Store, record: Record, brake: Brake, server: Server, stop: StopRequest) -> None:
         self._store, self._record, self._brake, self._server, self._stop = store, record, brake, server, stop
         self._spec = store.read_spec()
         if record.runner == "slurm" and (allocated := slurm.allocation(os.environ)):
@@ -143,7 +140,7 @@ class Supervisor:
             self._spec = replace(self._spec, resources=resources)
             self._store.write_spec(self._spec)  # A supervisor that systemd restarts goes on from here.
             self._store.write_record(self._record)
-            if self._stop.wait(decision.delay):
+            if self._stop.comes_within(decision.delay):
                 raise Stopped
 
     def _attempt(self, resources: Resources) -> Diagnosis | None:

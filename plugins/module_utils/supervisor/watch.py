@@ -7,7 +7,6 @@ import os
 import shlex
 import shutil
 import subprocess
-import threading
 import time
 from contextlib import nullcontext, suppress
 from pathlib import Path
@@ -21,6 +20,7 @@ from ..sizes import format_size
 from ..workspace.record import Record, Sample
 from ..workspace.spec import Spec
 from ..workspace.store import Store
+from .stopping import StopRequest
 from .sweeping import collect_orphans, end_build_processes
 
 _SAMPLES_PER_BUILD = 1000
@@ -40,7 +40,7 @@ class Abandoned(Exception):
 
 
 class Watch:
-    def __init__(self, store: Store, spec: Spec, record: Record, brake: Brake, stop: threading.Event) -> None:
+    def __init__(self, store: Store, spec: Spec, record: Record, brake: Brake, stop: StopRequest) -> None:
         self._store, self._spec, self._record, self._brake, self._stop = store, spec, record, brake, stop
         self._governor = Governor(spec.resources.memory_limit, store.peaks, brake if spec.governor else None)
         self._governor.account.heaviest = record.heaviest
@@ -97,7 +97,7 @@ class Watch:
 
     def _watch(self, process: subprocess.Popen[bytes], step: str, log: Path, timeout: float) -> None:
         deadline = time.monotonic() + timeout
-        while process.poll() is None and not self._stop.is_set():
+        while process.poll() is None and not self._stop.is_made:
             collect_orphans(process, self._brake.guard)
             usage = self._look()
             self._require_disk()
@@ -108,7 +108,7 @@ class Watch:
                 raise Abandoned("unknown", f"The {step} step did not finish in {timeout:.0f} seconds.")
             with suppress(subprocess.TimeoutExpired):
                 process.wait(self._governor.pause)
-        if self._stop.is_set():  # At a shutdown, Bazel may get the signal when we do. That is no failure.
+        if self._stop.is_made:  # At a shutdown, Bazel may get the signal when we do. That is no failure.
             raise Stopped
 
     def _look(self) -> Usage:

@@ -1,7 +1,10 @@
 """A change of ref and submodule, stopped before and after each of its git commands."""
 
 import itertools
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -70,3 +73,24 @@ def test_the_next_run_gives_exactly_its_own_ref(tmp_path, monkeypatch, first, in
         assert {name: (dest / name).read_text() for name in names if ".git" not in name} == FILES[last], moment
         assert find_users_work(git.Git(dest)) is None, moment
     assert moment >= 6
+
+
+ASKED_AT_ANY_MOMENT = """
+import os, signal, sys
+from ansible_collections.headroom.tensorflow.plugins.module_utils.supervisor.stopping import StopRequest
+for moment in range(1, 40):
+    stop, lines = StopRequest(), iter(range(1, 1000))
+    def signal_at_that_line(frame, event, _):
+        if next(lines) == moment:
+            os.kill(os.getpid(), signal.SIGTERM)
+        return signal_at_that_line
+    sys.settrace(signal_at_that_line)
+    while not stop.comes_within(0):
+        pass
+    sys.settrace(None)
+"""
+
+
+def test_a_signal_between_any_two_lines_stops_a_waiting_supervisor():
+    environment = {"PYTHONPATH": os.pathsep.join(sys.path)}
+    assert subprocess.run([sys.executable, "-c", ASKED_AT_ANY_MOMENT], env=environment, timeout=60).returncode == 0
