@@ -66,7 +66,8 @@ class CallbackModule(DefaultCallback):
         elif ignore_errors or _will_be_explained(task):
             self._handle_warnings(answer)
         elif "reason" in answer or task.action == "ansible.builtin.fail":  # The message was written for the user.
-            self._display.display(f"[{result._host.name}] {answer['msg']}", config.get_config_value("COLOR_ERROR"))
+            told = "\n".join(filter(None, [answer["msg"], answer.get("stderr")]))
+            self._display.display(f"[{result._host.name}] {told}", config.get_config_value("COLOR_ERROR"))
         else:
             super().v2_runner_on_failed(result, ignore_errors)
 

@@ -22,7 +22,8 @@
     until: "{{ tf_diagnose_request.until | default(omit) }}"
   become: true
   when:
-    - __tf.become | default(false) and not __tf_diagnose_here | default(false)
+    - __tf.become | default(tf_become | default(true)) | bool # A playbook of the user's has not read the settings.
+    - not __tf_diagnose_here | default(false)
     - __tf_diagnose_as_user.kill_source | default('') in ['dmesg', 'unreadable']
       or __tf_diagnose_as_user.reason | default('') == 'log_unreadable'
   register: __tf_diagnose_as_root
