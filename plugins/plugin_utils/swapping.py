@@ -115,4 +115,5 @@ def together(results: Sequence[Result]) -> Result:
     if failed := [result for result in results if result.get("failed")]:
         merged.update(failed=True, msg="\n".join(str(result.get("msg", "")) for result in failed))
         merged["reason"] = failed[0].get("reason", "step_failed")
+        merged["stderr"] = "".join(result.get("stderr", "") for result in failed)
     return merged

@@ -26,18 +26,18 @@ cc_binary(name = "program", srcs = ["main.cc"], deps = [":large"])
 @pytest.mark.parametrize("version", [BAZELS[5], BAZELS[6], BAZELS[7]])
 def test_a_compile_that_sees_more_headers_weighs_more(tmp_path, version):
     store = Store(tmp_path / "source")
-    write_workspace(store.workspace, [trivial()], version)
-    (store.workspace / "WORKSPACE").write_text(
+    write_workspace(store.tree, [trivial()], version)
+    (store.tree / "WORKSPACE").write_text(
         "".join(f'local_repository(name = "{rules.name}", path = "{rules}")\n' for rules in bazels_own_rules())
     )
-    package = store.workspace / "cc"
+    package = store.tree / "cc"
     package.mkdir()
     (package / "BUILD").write_text(LIBRARIES)
     for name in ["small.cc", "large.cc", "unwanted.cc", "main.cc", *(f"h{number}.h" for number in range(100))]:
         (package / name).touch()
     store.temporary.mkdir(parents=True)
     bazel = [str(bazel_tool(version).bazel), f"--output_user_root={store.bazel_root}"]
-    with contextlib.chdir(store.workspace):
+    with contextlib.chdir(store.tree):
         try:
             subprocess.run([*bazel, "build", "--nobuild", *event_options(store), "//cc:program"], check=True)
             count_work(store, [*bazel, "build", "//cc:program"], os.environ)

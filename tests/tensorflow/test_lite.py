@@ -132,7 +132,9 @@ def test_from_the_first_quarter_on_the_time_left_is_within_a_factor_of_two(built
 
 def test_the_work_was_known_from_the_start(built):
     """Bazel's own total starts below 200 on one core, and the target has only runfiles."""
-    executed = int(built.shell(f"grep -o '[0-9]* total actions' {built.work}/source.build/attempt-1.log").split()[-3])
+    executed = int(
+        built.shell(f"grep -o '[1-9][0-9]* total actions' {built.work}/source.build/attempt-1.log").split()[-3]
+    )
     samples = parse_samples(built.shell(f"cat {built.work}/source.build/samples.jsonl"))
     first = next(sample for sample in samples if sample.total)
     assert first.total == pytest.approx(executed, rel=0.02)
