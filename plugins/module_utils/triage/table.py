@@ -831,7 +831,8 @@ unless not a failure
 { |^}{cannot|can't|could not|couldn't|unable to|no such|invalid|unsupported|unrecognized|unexpected|bad}{ }
 { }{failed|fails|failure|error|died|aborted|denied|refused|mismatch|incompatible|corrupt|corrupted|timed out}
 { }not {found|supported|available|installed|compatible|valid|enough|in *format|recoverable|permitted|defined}
-{{does not|doesn't|do not|did not} {exist|match|support|satisfy|work|respond}|^Error {while|*ing }}
+{does not|doesn't|do not|did not} {exist|match|support|satisfy|work|respond}
+^Error {while|reading|loading|running|opening|connecting|extracting|fetching}
 { }{is too old|is too new|is missing|is required|no versions|no matching|was killed|exhausted|exceeded}
 {INTERNAL|UNKNOWN|UNIMPLEMENTED|NOT_FOUND|FAILED{_| }PRECONDITION|INVALID_ARGUMENT|UNAVAILABLE|DATA{_| }LOSS}:{ }
 unless {*warning|*warn|note:|^INFO|^checking|^-- |^# |^[# / #]|skipping|ignoring|ignored|falling back|optional}
