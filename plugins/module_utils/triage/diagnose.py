@@ -67,8 +67,8 @@ def read_findings(findings: Findings) -> Diagnosis:
     if findings.empty:
         return Diagnosis("unknown", "probable", (), _NO_LOG)
     if not matched:
-        evidence = (quote(findings.success),) if findings.success else ()
-        return Diagnosis("none", "confirmed" if evidence else "probable", evidence, CAUSES["none"].remedy)
+        passed = (quote(findings.success),) if findings.success else ()
+        return Diagnosis("none", "confirmed" if passed else "probable", passed, CAUSES["none"].remedy)
     best, remedy = matched[0]
     error = findings.lines[best.says]
     if best.cause not in ("unknown", "compile_error") or "Traceback" in error[0]:
