@@ -14,6 +14,10 @@ from .window import Window, choose_window, clock, recent, window_of_log
 
 _MAX_EVIDENCE = 3
 _NO_LOG = "There is no log text to read. Set `tf_log` to a log made with `bazel build ... 2>&1 | tee build.log`."
+_NO_VERDICT = (
+    "No rule finds an error here, and no line says that a build succeeded. If yours failed, read the log's last lines, "
+    "and check that it holds standard error too (`2>&1`)."
+)
 _AT_THE_LIMIT = "The kill came from a cgroup's limit, which can be raised too (`MemoryMax`, `docker run --memory`)."
 
 
@@ -67,8 +71,9 @@ def read_findings(findings: Findings) -> Diagnosis:
     if findings.empty:
         return Diagnosis("unknown", "probable", (), _NO_LOG)
     if not matched:
-        passed = (quote(findings.success),) if findings.success else ()
-        return Diagnosis("none", "confirmed" if passed else "probable", passed, CAUSES["none"].remedy)
+        if findings.success:
+            return Diagnosis("none", "confirmed", (quote(findings.success),), CAUSES["none"].remedy)
+        return Diagnosis("none", "probable", (), _NO_VERDICT)
     best, remedy = matched[0]
     error = findings.lines[best.says]
     if best.cause not in ("unknown", "compile_error") or "Traceback" in error[0]:

@@ -8,6 +8,10 @@ _NAMED_LIKE_THEIR_PACKAGE = (
     r"(gcc|g\+\+|clang|lld|llvm)(-\d+)?|python3(\.\d+)?|xxd|patch(elf)?|git(-lfs)?|rsync|c?make|(un)?zip|curl|wget|swig"
     r"|perl|file|pkg-config|ccache|bison|flex|m4|[ny]asm|autoconf|automake|libtool|gfortran|bzip2|gawk|bc|jq|sudo|mold"
 )
+_STANDARD_HEADERS = (
+    r"c(std\w+|math|string|assert|errno|limits|time)|(io|[iofs])stream|iosfwd|string|vector|array|(unordered_)?(map|set)"
+    r"|memory|algorithm|atomic|utility|tuple|type_traits|functional|limits|new|exception|stdexcept|mutex|thread|chrono"
+)
 _PACKAGES = {
     rf"(?P<name>{_NAMED_LIKE_THEIR_PACKAGE})": r"\g<name>",
     r"(?:x86_64-linux-gnu-)?(?:cc1plus|[cg]\+\+)": "g++",
@@ -29,7 +33,7 @@ _PACKAGES = {
     r"mpi(cc|cxx|run|\.h)": "libopenmpi-dev",
     r"Python\.h|pyconfig\.h": "python3-dev",
     r"(stdio|stdlib|string|errno|features|assert|sys/\w+)\.h": "libc6-dev",
-    r"c(std\w+|math|string|assert)|iostream|string|vector|memory|algorithm|atomic": "libstdc++-N-dev",
+    _STANDARD_HEADERS: "libstdc++-N-dev",
     r"(linux|asm)/.*": "linux-libc-dev",
     r"zlib\.h|-lz": "zlib1g-dev",
     r"openssl/.*|-lssl|-lcrypto": "libssl-dev",
@@ -66,6 +70,8 @@ _TABLES = {
         r"unique_ptr|shared_ptr|make_shared": "memory",
         r"(find|remove)_if|(any|all|none)_of|stable_sort|copy_n|(min|max)_element": "algorithm",
         r"accumulate|iota": "numeric",
+        r"cout|cerr|cin|endl": "iostream",
+        r"function": "functional",
     },
     "standard": {r"optional|string_view|variant|is_\w+_v": "17"},
     "requirement": {
@@ -73,7 +79,7 @@ _TABLES = {
         r"(distutils|pkg_resources).*": "setuptools",
         r"yaml": "PyYAML",
         r"absl.*": "absl-py",
-        r"google(\.protobuf.*)?": "protobuf",
+        r"google(\.protobuf.*)?|protobuf": "protobuf",
         r"grpc": "grpcio",
     },
 }

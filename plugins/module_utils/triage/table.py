@@ -75,8 +75,10 @@ Do not import tensorflow from its source directory
 ->
 [bazel_version, confirmed]
 unless $SURVIVED
-{requires Bazel <version> (specified|{upgrade|downgrade} your bazel installation to version <version>}
-{Current Bazel version is * expected {|at least |at most }<version>|expected {|at least }Bazel <version>}
+{downgrade your bazel installation to version|Current Bazel version is * expected at most} <version>
+-> Use a Bazel no newer than <version>. Bazelisk takes the right one from the checkout's .bazelversion.
+{requires Bazel <version> (specified|upgrade your bazel installation to version <version>}
+{Current Bazel version is * expected {|at least }<version>|expected {|at least }Bazel <version>}
 -> Use Bazel <version>. Bazelisk does that by itself from .bazelversion, and `USE_BAZEL_VERSION=<version>` tells it to.
 {{requires|expected|needs} {|at least }Bazel {#|>|version}|Please {upgrade|downgrade} your bazel|bazel >= # is required}
 {Current Bazel version is|Bazel * {is too old|or {higher|newer} is required}|Bazel compatibility check failed}
@@ -129,6 +131,9 @@ Protobuf *gencode {|version }<version>
 unless {_pywrap|libtensorflow}*: undefined
 -> <library> was built for another TensorFlow. Install the release of that package which matches yours, or rebuild it
    with the flags of `tf.sysconfig.get_compile_flags()` and `get_link_flags()`.
+relocation error: *symbol _Z{|N|NK}St*
+-> The program loaded an older libstdc++ than it was built with. Put the compiler's own on `LD_LIBRARY_PATH` (in Bazel,
+   `--action_env=LD_LIBRARY_PATH`).
 {*Error|lookup error}: <library>: undefined symbol: <symbol>
 -> No loaded library defines <symbol>. `c++filt` shows whose it is, and `ldd -r <library>` which copies are loaded.
 {{ImportError|NotFoundError|OSError}: *{undefined symbol|Symbol not found}|{^|.so*: }undefined symbol: }
@@ -149,6 +154,9 @@ clang*: error: unsupported CUDA gpu architecture: <architecture>
 {PTX version * does not support target|{does not support|is not supported: }} '<kind={compute|sm}>_<number>
 -> This CUDA or LLVM does not know <kind>_<number>. If that is your GPU, it needs a build with another CUDA, which is
    12.8 or later from 100 on. If not, take it out of `tf_cuda_capabilities` (`TF_CUDA_COMPUTE_CAPABILITIES`).
+{detected CUDA version * mismatches the version|Cuda that does not match the version} {that was |}used to compile
+-> The CUDA toolkit is not the one that the framework was built with. Install the version that the error names and point
+   `CUDA_HOME` at it, or install the framework's build for your toolkit.
 unsupported {GNU|clang} version
 -> nvcc does not support this host compiler. Install the older one that the error names, and give it to configure as
    `GCC_HOST_COMPILER_PATH`; or use a newer CUDA.
@@ -161,6 +169,11 @@ supported <part={CUDA|CUDNN}> versions are
 fatal error: {'|*/}<file={$CUDA_NAME|nvml|nvToolsExt}><rest><end=.h>{: |' file not found}
 -> The build cannot find <file><rest><end>. Install NVIDIA's development package for it, in the version that the release
    names, and list its directory in `TF_CUDA_PATHS` (`tf_cuda_path`, `tf_cudnn_path`).
+Could NOT find CUDA{|Toolkit} (missing
+with CMake Error
+-> CMake finds no whole CUDA toolkit. Install it, and give its path in `CUDAToolkit_ROOT` (`CUDA_TOOLKIT_ROOT_DIR`).
+Building with --config=cuda but TensorFlow is not configured
+-> Run configure again with `TF_NEED_CUDA=1` (`tf_cuda`), or take `--config=cuda` out.
 cannot find {libdevice for|CUDA installation}
 -> clang cannot find the CUDA toolkit, or is too old for it. Pass `--cuda-path`, or use nvcc (`TF_CUDA_CLANG=0`).
 TF wheel shouldn't be built with CUDA dependencies
@@ -220,6 +233,8 @@ Host key verification failed
 Checksum was <got> but wanted <wanted>
 -> The archive's bytes are not the pinned ones. Retry once, in case it was cut short. If the same checksum comes again,
    put the original in `tf_distdir` (`--distdir`); or, if you trust the new archive, pin <got> in the .bzl file.
+Prefix '<name>' was given, but not found in the archive
+-> The archive has no folder <name>. Set the dependency's `strip_prefix` to the folder that it does have (`tar -tf`).
 DO NOT MATCH THE HASHES
 -> pip got other bytes than it expected, usually from a download that was cut short. Run it with `--no-cache-dir`.
 {E: Failed to fetch * 404|Hash Sum mismatch}
@@ -232,7 +247,7 @@ DO NOT MATCH THE HASHES
 could not {download Bazel|resolve the version}
 -> Bazelisk could not get Bazel. Check the version in .bazelversion and the proxy (`tf_proxy`), or set `tf_bazel_mirror`
    (`BAZELISK_BASE_URL`).
-Error downloading [<url>*{timed out|Premature EOF|Connection reset}
+Error downloading [<url>*{timed out|Premature EOF|Connection reset|Tag mismatch|bad_record_mac}
 -> The download of <url> broke off. Behind a firewall, set the proxy (`tf_proxy`, `https_proxy`). On a slow line, retry
    with `--http_timeout_scaling=5`, or fetch the file by hand into `tf_distdir` (`--distdir`).
 {GET returned|URL returned error:|HTTP Error} <status={401|403|404|410}>
@@ -275,8 +290,8 @@ satisfies the requirement <name>* (from versions: {none|})
 -> <name> has no wheel at all for this Python and platform. Check its spelling, upgrade pip, and use a 64-bit Python
    that it supports (`tf_python`), which is often not the newest.
 satisfies the requirement <name>*(from versions: *<newest>)$
--> No wheel of <name> in that version fits this Python and platform. Take one that is listed, such as <newest>, or use
-   a Python that your version supports (`tf_python`).
+-> No wheel of <name> in that version fits this Python and platform. Upgrade pip, since an old one overlooks wheels.
+   Then use a Python that your version supports (`tf_python`), or take a listed version, such as <newest>.
 Package '<name>' requires a different Python
 -> Use a Python in the range that the line gives (`tf_python`), or another version of <name>.
 {No {matching distribution|distributions at all} found|Could not find {a version that|any downloads that}}
@@ -344,14 +359,16 @@ error: version script assignment
 -> lld 16 and later refuse a version script that names a missing symbol. Pass `--linkopt=-Wl,--undefined-version`.
 {relocation truncated to fit|error: *relocation * out of range}
 -> The library is too large to link. Build without debug information (`-c opt`), or for fewer GPU architectures.
+{Relocations in generic ELF|error adding symbols: file in wrong format|error: * is incompatible with {elf*|aarch64*}}
+-> The file that the line names was built for another processor. Build it with the same compiler as the rest.
 recompile with -fPIC
 -> Compile the object or static library that the line names with `-fPIC` (`--copt=-fPIC`).
 {unrecognized option '--{start|end}-lib|gold: {|*: }unknown option}
 -> This linker is too old for the build's flags. Run `sudo apt install lld`, and pass `--linkopt=-fuse-ld=lld`.
 {undefined reference to{ symbol|}|error: undefined symbol:} '<symbol>
 -> <symbol> is in lib<symbol:library>. Add `--linkopt=-l<symbol:library> --host_linkopt=-l<symbol:library>` $TO_BAZEL.
--> Nothing that is linked defines <symbol>, and the log does not show why. Find the file that defines it, and compare
-   its declaration with the one that the line gives (`nm -C`).
+-> Nothing that is linked defines <symbol>, and the log does not show why. If it is a library's, link that library
+   (`-l`). If it is the project's, find the file that defines it, and compare the two declarations (`nm -C`).
 {multiple definition of|error: duplicate symbol:} '<symbol>
 -> Two objects define <symbol>, and the lines name both. If it is a variable in old C code, pass `--conlyopt=-fcommon
    --host_conlyopt=-fcommon`. Otherwise link only one of them.
@@ -385,10 +402,13 @@ error: *C++ versions less than C++<number> are not supported
 {.cppmap'$|does not depend on a module exporting}
 with {undeclared inclusion(s)|missing dependency declarations|does not depend on a module exporting}
 -> clang's check of the modules' layers has failed. Add `--features=-layering_check` $TO_BAZEL.
-^'/{usr|opt|home}/*include*/<header>'$
+^'/{{usr|opt|home}/*|}include*/<header>'$
 with {undeclared inclusion(s)|absolute path inclusion(s)|missing dependency declarations}
 -> Bazel does not know the compiler's own <header>, so the compiler has changed or is reached through a link or ccache.
    Set `CC` to its real path, and run `bazel clean --expunge`.
+missing dependency declarations for the following files included by '<file>
+-> The rule of <file> does not declare the headers that are listed. If you changed it, make it depend on their target.
+   If not, the compiler may have changed under Bazel, so run `bazel clean --expunge`.
 error: *declaration of *gettid
 -> This gRPC defines gettid, which glibc 2.30 and later have. Rename it in gRPC's log_linux.cc, log_posix.cc and
    ev_epollex_linux.cc, or build a newer release.
@@ -545,8 +565,9 @@ $UNKNOWN_FLAG<flag={|no}{repo_env|lockfile_mode|check_direct|distinct_host|actio
 {--incompatible_*=false to temporarily|{ERROR:|:#:} *name '*' is not defined|file '@*' does not contain symbol}
 {({CC|AR|LD|NM|STRIP|CC_FLAGS|JAVABASE}) not defined|Error in *: *() got unexpected keyword argument}
 Error*{does not have mandatory provider|no native function or rule|has no field or method|is not iterable}
-Error*{is deprecated and will be removed|is no longer supported|unexpected keyword '|First argument of 'load' must be}
-Error*{cfg must be either|The 'set' constructor|cc_toolchain_suite|unsupported * depset|got value of type 'depset'}
+Error*{is deprecated and will be removed|been deprecated, please remove}
+Error*{is no longer supported|unexpected keyword '|First argument of 'load' must be}
+Error*{cfg must be either|The 'set' constructor|unsupported * depset|got value of type 'depset'}
 {no such attribute '*' in '{cc|py|java|proto|sh|genrule}*' rule|attribute '*' in 'cc_toolchain}
 {no such {target|package}|cannot load|Unable to load file|Label} '{@|@@}{bazel_tools|platforms|local_config_{cc|pl*}}//
 {no such target '//tools/{jdk|cpp|defaults}:|[unknown repo '*' requested from|Error while selecting cc_toolchain}
@@ -579,7 +600,7 @@ unless {{Compiling|Linking} * failed|compilation of rule|error executing|cuInit|
 {Connection {refused|reset|timed out}|E{CONNRESET|CONNREFUSED|TIMEDOUT|NETUNREACH|HOSTUNREACH|NOTFOUND|AI_AGAIN}}
 {{HTTP|URL|SSL|Proxy|Connection|Protocol}Error|socket hang up|{Read|connect|read operation} timed out|GET returned #}
 {does not look like a tar archive|Unexpected EOF in archive|gzip:*unexpected end of file|CRC check failed|BadZipFile}
-{End-of-central-directory signature not found|Prefix * was given, but not found in the archive|Wheel * is invalid}
+{End-of-central-directory signature not found|Wheel * is invalid}
 {Network is unreachable|Name or service not known|Unknown host|No route to host|getaddrinfo {failed|E*}|nodename nor}
 {Premature EOF|Failed to {fetch registry file|connect to}|Unexpected end of ZLIB|not in {the .gz|gzip} format}
 {A connection attempt failed|forcibly closed by|RemoteDisconnected|end of file from server|Compressed file ended before}
@@ -631,6 +652,12 @@ missing input file '<target>
 -> The disk or network filesystem failed. Look for its errors in `journalctl -k`, and keep the build on a local disk.
 can't open file '<script>': [Errno 2]
 -> Python did not find <script>. Check that path, and run the command from the checkout's top directory.
+{<CAPITALS>' environment variable|environment variable '<CAPITALS>'} {must be|is not} set
+with {ERROR|Error}:
+-> Set <CAPITALS> for the build (`tf_build_env`). If the project has a configure script, run that first.
+does not contain a toolchain for cpu '<name>
+-> Bazel has no C++ compiler for <name>. If that is this host, install g++ and run `bazel clean --expunge`. If not, name
+   a cross toolchain (`tf_target_arch`, or the project's own `--config`).
 USER is not set, and unable to look up
 -> This user has no name, as is common in a container. Give it one: `export USER=builder`.
 Environment variable <name> must be set as a boolean indicator
@@ -674,6 +701,8 @@ unable to find a build program corresponding to '<program>
 ->
 Unable to load dependency HDF5
 -> h5py is being compiled, and needs HDF5: `sudo apt install libhdf5-dev`.
+python_include: Genrules without outputs
+-> The Python that configure was given has no headers. Run `sudo apt install python3-dev`, for that version of Python.
 Problem getting numpy include path
 -> Install numpy for the Python that configure was given (`PYTHON_BIN_PATH`): `python -m pip install numpy`.
 Invalid {clang path|CLANG_COMPILER_PATH}
@@ -731,6 +760,8 @@ no such target '<package>:<name>
 $UNKNOWN_FLAG<flag>
 -> Bazel does not know --<flag> in this place. Check its spelling. A startup option goes before `build`, and a
    compiler's option inside `--copt=`.
+Cannot run target <package>:<name>: Not*executable
+-> <package>:<name> is no program. Name the rule that builds one, which `bazel query 'kind(binary, //...)'` lists.
 only supported from within a workspace
 -> Run Bazel inside the checkout, where WORKSPACE or MODULE.bazel is.
 {no such target|no such package '{tensorflow|xla|jaxlib}*': BUILD file not found}
