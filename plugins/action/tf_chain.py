@@ -23,8 +23,8 @@ from ansible_collections.headroom.tensorflow.plugins.plugin_utils.artifacts impo
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.host import Host, code_identity
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.swapping import (
     add_build_swap,
+    joined_results,
     provision_swap,
-    together,
 )
 from ansible_collections.headroom.tensorflow.plugins.plugin_utils.variables import settings_of
 
@@ -99,7 +99,7 @@ class ActionModule(Action):
             *(file["path"] for file in needs.get("swap", ())),
         ]
         carried = {**carried, "met": {**carried.get("met", {}), **needs}, "our_swap": our_swap}
-        return {**together(results), "carried": carried}
+        return {**joined_results(results), "carried": carried}
 
     def _launch(self, host: Host) -> Result:
         return {**following.launched(host, self._after), "changed": False}
@@ -219,7 +219,7 @@ class ActionModule(Action):
             return result
         removals = {path: host.module("tf_swapfile", path=path, state="absent") for path in result["swapfiles"]}
         _show_cleaned(host, [path for path in removals if not removals[path].get("failed")], result["kept"])
-        return together([result, *removals.values()])
+        return joined_results([result, *removals.values()])
 
     def _swap(self, host: Host) -> Result:
         return provision_swap(host)

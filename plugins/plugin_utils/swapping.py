@@ -52,7 +52,7 @@ def provision_swap(host: Host) -> Result:
     tuning = _given({"swappiness": settings.swapfile_swappiness, "zswap": settings.swapfile_zswap})
     if (tuning or not is_present) and not has_failed():
         run("tf_swap_tuning", _OF_THE_ROLE, {**tuning, "state": settings.swapfile_state})
-    return together(results)
+    return joined_results(results)
 
 
 def add_build_swap(host: Host, **file: Any) -> Result:
@@ -107,7 +107,7 @@ def _reworded(result: Result, variables: Mapping[str, str], otherwise: str) -> R
     return {**result, "msg": _FILE_OPTION.sub(name, result["msg"])} if "msg" in result else result
 
 
-def together(results: Sequence[Result]) -> Result:
+def joined_results(results: Sequence[Result]) -> Result:
     """One task's result from several modules'. Every failure and every warning is told."""
     merged: Result = {"changed": any(result.get("changed") for result in results), "results": list(results)}
     merged["warnings"] = [warning for result in results for warning in result.pop("warnings", ())]
