@@ -381,6 +381,8 @@ error: $UNKNOWN_OPTION '-mfpu=
 error: $UNKNOWN_OPTION '<flag>
 -> This compiler does not know <flag>. If you passed it (`--copt`, `tf_cpu_flags`), take it out. Otherwise the source
    needs a newer compiler, or another one: set `CC` in `tf_build_env`.
+error: invalid feature modifier*'<flag=-march=><rest>
+-> This compiler does not know all of <flag><rest>. Use a newer one (`CC` in `tf_build_env`).
 error: {{bad value|unknown value} {|(}'<cpu>*{-march|-mcpu|-mtune}|unknown target CPU '<cpu>}
 -> This compiler does not know the processor <cpu>. Change `-march` (`tf_cpu_flags`), or use a newer compiler.
 {compiler cannot create executables|is not able to compile a simple test program}
@@ -570,6 +572,7 @@ Error*{is no longer supported|unexpected keyword '|First argument of 'load' must
 Error*{cfg must be either|The 'set' constructor|unsupported * depset|got value of type 'depset'}
 {no such attribute '*' in '{cc|py|java|proto|sh|genrule}*' rule|attribute '*' in 'cc_toolchain}
 {no such {target|package}|cannot load|Unable to load file|Label} '{@|@@}{bazel_tools|platforms|local_config_{cc|pl*}}//
+{cannot load|Unable to load file} '{@|@@}rules_{java|cc}//*no such file
 {no such target '//tools/{jdk|cpp|defaults}:|[unknown repo '*' requested from|Error while selecting cc_toolchain}
 {{syntax:|command name} 'try-import|While parsing option * is {deprecated|no longer}|{Bzlmod|WORKSPACE}* is disabled}
 ->
@@ -696,6 +699,11 @@ with CMake Error
 -> $DEVELOPMENT_FILES
 {Package <name> was not found in the pkg-config search path|ERROR: Dependency '<name>' not found}
 -> $DEVELOPMENT_FILES
+^--   {No package '<name>' found|Package '<name>', required by}
+with {A required package was not found|required packages were not found}
+-> $DEVELOPMENT_FILES
+No CMAKE_{C|CXX}_COMPILER could be found
+-> CMake finds no compiler. Run `sudo apt install g++`, or add that to `tf_apt_extra_packages`.
 unable to find a build program corresponding to '<program>
 -> CMake finds no build tool of that kind. <program:install>
 ->
@@ -720,6 +728,7 @@ invalid command 'bdist_wheel'
 {Unable to locate package <name>|No package matching '<name>|Package '<name>' has no installation candidate}
 -> apt does not know <name>. Run `sudo apt update`. If it is still unknown, `apt search` shows what this release has.
 {command not found|failed{:|} (Exit 127)|bash: *bin/*: No such file or directory|configure: error: *not found}
+^{|g}make*: * [*] * 127$
 CMake Error: *but they are set to NOTFOUND
 ->
 [package_manager, confirmed]
@@ -816,6 +825,8 @@ target '<target>' is not visible from
 -> <target> is private. Depend on a public target, add yours to its `visibility`, or pass `--nocheck_visibility`.
 Could not find an activated virtualenv
 -> pip is set to refuse work outside a venv, and Bazel runs it outside one. Set `PIP_REQUIRE_VIRTUALENV=false`.
+because these package versions have conflicting dependencies
+-> pip found no versions that suit each other. Loosen or drop one of those under "The conflict is caused by".
 no attribute 'ImpImporter'
 -> This setuptools or package is too old for Python 3.12. Upgrade both, or use Python 3.11.
 {^FAIL: {//|@}|^{//|@}* FAILED in #}
