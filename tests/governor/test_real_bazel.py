@@ -106,6 +106,14 @@ def test_a_real_error_stops_the_build_at_once(tmp_path):
     assert "part_001.cc:2" in failed["summary"]
 
 
+def test_an_error_in_colour_is_in_the_log_once(tmp_path):
+    workspace = tmp_path / "source"
+    write_workspace(workspace, ["// -O0 -fdiagnostics-color=always\nint broken = ;\n"])
+    with LocalBuild(workspace) as build:
+        assert build.call()["reason"] == "compile_error"
+    assert (build.state / "attempt-1.log").read_text().count("expected primary-expression") == 1
+
+
 def test_an_error_with_no_known_cause_is_not_taken_for_an_interruption(tmp_path):
     workspace = tmp_path / "source"
     write_workspace(workspace, [trivial()])

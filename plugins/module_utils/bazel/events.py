@@ -9,6 +9,7 @@ from typing import Any, Iterator, Mapping
 from urllib.parse import unquote, urlsplit
 
 from ..sizes import KIB
+from ..triage.reading import plain_blocks
 from ..workspace.store import Store
 
 _MOST_ERRORS = 5
@@ -70,7 +71,7 @@ def _output_of(action: Mapping[str, Any]) -> str:
     for stream in ("stdout", "stderr"):
         with suppress(OSError, KeyError), open(unquote(urlsplit(action[stream]["uri"]).path), "rb") as file:
             printed += file.read(_LONGEST_OUTPUT)
-    return printed.decode(errors="replace")
+    return b"".join(plain_blocks([printed])).decode(errors="replace")  # without colours, as on the console
 
 
 def _events(store: Store) -> Iterator[dict[str, Any]]:
