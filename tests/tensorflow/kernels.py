@@ -46,19 +46,31 @@ def compile_command():
     return command + [f"-I{include}/external/{name}" for name in external]
 
 
+class Trace:
+    """A compiler's anonymous memory in each CPU second, at its highest."""
+
+    def __init__(self, file):
+        self.file, self.sizes, self.seconds = file, {}, 0
+
+    def sample(self, process):
+        memory, self.seconds = process.memory_info(), sum(process.cpu_times()[:2])
+        second = int(self.seconds)
+        self.sizes[second] = max(self.sizes.get(second, 0), (memory.rss - memory.shared) // MIB)
+
+    def as_row(self):
+        return {"file": self.file, "cpu_seconds": round(self.seconds, 1), "anonymous_mib": list(self.sizes.values())}
+
+
 def measure(name, group):
-    """The compiler's anonymous memory in each CPU second, at its highest. None if the file needs more headers."""
+    """None if the file needs more headers."""
     source = tensorflow_tree() / KERNELS / name
     compiler = psutil.Popen([*compile_command(), "-c", source, "-o", os.devnull], stderr=subprocess.DEVNULL)
-    sizes, seconds = {}, 0
+    trace = Trace(name)
     while compiler.poll() is None:
         with suppress(psutil.Error):
-            memory, seconds = compiler.memory_info(), sum(compiler.cpu_times()[:2])
-            sizes[int(seconds)] = max(sizes.get(int(seconds), 0), (memory.rss - memory.shared) // MIB)
+            trace.sample(compiler)
         time.sleep(0.1)
-    if compiler.returncode != 0:
-        return None
-    return {"file": name, "group": group, "cpu_seconds": round(seconds, 1), "anonymous_mib": list(sizes.values())}
+    return {**trace.as_row(), "group": group} if compiler.returncode == 0 else None
 
 
 def main():

@@ -11,6 +11,7 @@ DEPENDENCIES = {
     "com_google_protobuf": ("protobuf/bookworm", "930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53"),
     "highwayhash": ("highwayhash/bookworm", "00e76b3387fdb2941301fb1883b8f3d9f0f6cd74be2e3a3776f8dcfbb4564615"),
     "llvm-raw": ("llvm-toolchain-17/trixie", "04c12edc1995d9bb15da30d69f0207dda43b7833eaa989176c099e465cd38aee"),
+    "snappy": ("snappy/trixie", "90f74bc1fbf78a6c56b3c4a082a05103b3a56bb17bca1a27e052ea11723292dc"),
 }
 # TensorFlow's own patches, which its WORKSPACE file would apply.
 PATCHES = {
@@ -29,7 +30,6 @@ SYSTEM_LIBRARIES = {
     "libjpeg_turbo": ("jpeglib.h", "libjpeg-dev"),
     "nsync": ("nsync.h", "libnsync-dev"),
     "png": ("png.h", "libpng-dev"),
-    "snappy": ("snappy.h", "libsnappy-dev"),
     "zlib": ("zlib.h", "zlib1g-dev"),
 }
 OUR_FILES = {

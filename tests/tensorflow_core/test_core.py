@@ -16,6 +16,7 @@ from tests.lab import REPOSITORY, bazel_tool, host
 from tests.local.controller import run_playbook
 from tests.tensorflow.source import BAZEL_VERSION, download_official_wheel
 from tests.tensorflow_core.source import core_variables
+from tests.tensorflow_core.tracing import traced
 
 MIB = 2**20
 LIMIT = 3400 * MIB
@@ -32,6 +33,7 @@ print(library.TF_TensorElementCount(tensor), "floats take", library.TF_TensorByt
 
 @pytest.fixture(scope="module")
 def built():
+    host.require({"patchelf": "patchelf", "rsync": "rsync"})  # The recipe asks for them, and has no root here.
     variables = {
         **core_variables(),
         "tf_bazel": str(bazel_tool(BAZEL_VERSION).bazel),
@@ -44,7 +46,8 @@ def built():
         "tf_disk_needed": "15GiB",
     }
     FOLDER.mkdir(exist_ok=True)
-    done = run_playbook(FOLDER, variables)
+    with traced(FOLDER, FOLDER / "traces.jsonl"):
+        done = run_playbook(FOLDER, variables)
     assert done.returncode == 0, done.stdout[-6000:]
     home, reports = FOLDER / "artifacts/localhost", REPOSITORY / "reports/tensorflow-core"
     reports.mkdir(parents=True, exist_ok=True)
