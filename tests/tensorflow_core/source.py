@@ -6,6 +6,7 @@ from pathlib import Path
 from tests.lab import host
 from tests.tensorflow.source import OFFLINE_VARIABLES, offline_bundle, write_repositories
 
+FOLDER = host.CACHE / "tensorflow-core-build"  # It outlasts a run, so that the next goes on from there.
 WORKSPACE = Path(__file__).with_name("WORKSPACE.core")
 DEPENDENCIES = {
     "com_google_protobuf": ("protobuf/bookworm", "930c2c3b5ecc6c9c12615cf5ad93f1cd6e12d0aba862b572e076259970ac3a53"),
@@ -73,6 +74,9 @@ def _add_dependencies(tree):
     for name, patches in PATCHES.items():
         for patch in patches:
             host.run("patch", "--strip=1", f"--input={tree}/third_party/{patch}.patch", cwd=offline / name)
+    # This vector has another type in LLVM 17.0.6 than at the commit that TensorFlow pins.
+    source = tree / "tensorflow/core/transforms/region_to_functional/impl.cc"
+    source.write_text(source.read_text().replace("llvm::SmallVector<Value, 0> data_sv", "auto data_sv"))
     for llvm in (offline / "llvm-raw", offline / "llvm-raw/utils/bazel/llvm-project-overlay"):
         unused = [path for path in llvm.glob("*/") if path.name not in PARTS_OF_LLVM]
         for folder in (*unused, *llvm.glob("llvm/*test*/"), *llvm.glob("llvm/docs/")):

@@ -15,12 +15,11 @@ import pytest
 from tests.lab import REPOSITORY, bazel_tool, host
 from tests.local.controller import run_playbook
 from tests.tensorflow.source import BAZEL_VERSION, download_official_wheel
-from tests.tensorflow_core.source import core_variables
+from tests.tensorflow_core.source import FOLDER, core_variables
 from tests.tensorflow_core.tracing import traced
 
 MIB = 2**20
 LIMIT = 3400 * MIB
-FOLDER = host.CACHE / "tensorflow-core-build"
 LIBRARY = "tensorflow/libtensorflow_framework.so"
 CHECK = f"""
 import ctypes as c
