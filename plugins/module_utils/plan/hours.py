@@ -26,7 +26,7 @@ class Duration:
     grounds: str
 
 
-_CPU_HOURS = {"tensorflow": Range(30, 60), "tflite": Range(0.3, 1.2)}
+_CPU_HOURS = {"tensorflow": Range(23, 60), "tflite": Range(0.3, 1.2)}
 # Installing, fetching, analysis, the last link and packaging, which more CPUs do not shorten.
 _SERIAL_HOURS = {"tensorflow": Range(0.3, 0.7), "tflite": Range(0.1, 0.2)}
 _SLOWDOWN_BY_SWAP = {"build_here": Range(1, 1), "build_with_swap": Range(1.05, 1.4), "resize": Range(1.5, 4)}

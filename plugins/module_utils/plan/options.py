@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from ..sizes import GIB, MIB
 from ..tensorflow.cuda import Cuda
 from ..tensorflow.libraries import LIBRARIES
-from ..tensorflow.releases import TENSORFLOW_RECIPES, Release, release_of
+from ..tensorflow.releases import TENSORFLOW_RECIPES, Release, downloads_compiler, release_of
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,13 @@ class Estimates:
     heap_filled: float = 1  # the share of its heap that Bazel really uses
 
 
-# docs/plan.md gives their grounds. Those for compiles come from measurements, and the rest are estimates.
+# docs/plan.md says how each follows from what was measured.
 ESTIMATES = {
     "tensorflow": Estimates(512 * MIB, 3 * GIB, 8 * GIB, 1 * GIB, 1 * GIB, 50 * GIB),
     "tflite": Estimates(320 * MIB, 512 * MIB, 512 * MIB, 512 * MIB, 2 * GIB, 8 * GIB, heap_filled=0.5),
     "custom": Estimates(256 * MIB, 1 * GIB, 0, 256 * MIB, 2 * GIB, 4 * GIB),
 }
+_LINK_WITH_LLD = 2 * GIB  # The table has the figure for the GNU linkers.
 _DISK_FOR_CUDA = 25 * GIB
 _WHEELS = {"tensorflow": "TensorFlow", "tflite": "TensorFlow Lite"}
 
@@ -73,6 +74,10 @@ class PlanOptions:
         return release_of(self.version or self.ref)
 
     @property
+    def has_hermetic_compiler(self) -> bool:
+        return self.release is not None and downloads_compiler(self.release.hermetic_compiler, self.own_compiler)
+
+    @property
     def product(self) -> str:
         """What will be built, in words."""
         source = "from your folder" if self.from_folder else f"at {self.ref}"
@@ -85,6 +90,9 @@ class PlanOptions:
     @property
     def estimates(self) -> Estimates:
         usual = ESTIMATES[self.kind_of_work]
+        # Only a compiler that Bazel downloads is sure to bring lld.
+        if self.has_hermetic_compiler and not (self.debug or self.cuda):
+            usual = replace(usual, link_memory=min(usual.link_memory, _LINK_WITH_LLD))
         if self.recipe in TENSORFLOW_RECIPES and self.debug:
             usual = replace(usual, disk_needed=usual.disk_needed * 3, link_memory=usual.link_memory * 2)
         if self.cuda:

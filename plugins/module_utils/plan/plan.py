@@ -11,7 +11,7 @@ from ..host import cross
 from ..host.facts import Facts
 from ..sizes import GIB, format_rounded, whole_gib
 from ..tensorflow.official import choose_requirement
-from ..tensorflow.releases import TENSORFLOW_RECIPES, downloads_compiler
+from ..tensorflow.releases import TENSORFLOW_RECIPES
 from . import blockers
 from .gpu import gpu_blockers, gpu_notes
 from .hours import Duration, estimate_duration
@@ -88,13 +88,10 @@ def official_wheel(facts: Facts, options: PlanOptions) -> str | None:
 
 
 def _apt_packages(facts: Facts, options: PlanOptions) -> tuple[str, ...]:
-    hermetic = options.release is not None and downloads_compiler(
-        options.release.hermetic_compiler, options.own_compiler
-    )
     packages = ["make", "ccache"] if options.command else []
     if other := cross.other_architecture(options.target_arch, facts.architecture):
         packages += cross.packages(other)
-    if hermetic and facts.architecture == "aarch64":
+    if options.has_hermetic_compiler and facts.architecture == "aarch64":
         packages.append("libxml2")  # The LLVM that Bazel downloads is linked against it.
     return tuple(packages)
 
@@ -128,15 +125,7 @@ def _higher_limit(facts: Facts, options: PlanOptions) -> str | None:
 
 def _larger_host(facts: Facts, options: PlanOptions) -> str:
     """The smallest host on which the build needs no swap, whatever was chosen to squeeze it into this one."""
-    unsqueezed = PlanOptions(
-        recipe=options.recipe,
-        command=options.command,
-        remote_jobs=options.remote_jobs,
-        heap=options.heap,
-        job_memory=options.job_memory,
-        compile_memory=options.compile_memory,
-        link_memory=options.link_memory,
-    )
+    unsqueezed = replace(options, jobs=None, memory_limit=None, ram_budget=None)
     gib = 2
     while True:
         memory = share_memory(int(gib * GIB * (1 - _KERNEL_SHARE)), max(2, min(gib // 4, 16)), unsqueezed)

@@ -14,8 +14,12 @@ INSTANCES = {
     "t4g.medium": (2, 4),
     "c7i.large": (2, 4),
     "c7i.xlarge": (4, 8),
+    "m7i.large": (2, 8),
+    "m7g.large": (2, 8),
     "m7i.xlarge": (4, 16),
     "m7g.xlarge": (4, 16),
+    "m7i.2xlarge": (8, 32),
+    "m7g.2xlarge": (8, 32),
     "r7i.large": (2, 16),
     "c7g.2xlarge": (8, 16),
 }

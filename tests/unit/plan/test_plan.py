@@ -37,8 +37,8 @@ def after(facts, plan):
         ("t3.small", "resize", 1, True),
         ("t3.medium", "build_with_swap", 2, True),
         ("t4g.medium", "build_with_swap", 2, True),
-        ("t3.large", "build_with_swap", 2, True),
-        ("c7i.xlarge", "build_with_swap", 4, True),
+        ("t3.large", "build_here", 2, False),
+        ("c7i.xlarge", "build_here", 4, False),
         ("r7i.large", "build_here", 2, False),
         ("m7i.xlarge", "build_here", 4, False),
         ("c7g.2xlarge", "build_here", 8, False),
@@ -51,13 +51,23 @@ def test_tensorflow_on_real_instance_shapes(instance_type, verdict, jobs, adds_s
     assert plan.official_wheel == "tensorflow==2.21.0"
 
 
-@pytest.mark.parametrize("instance_type", ["t3.micro", "t4g.medium", "c7i.xlarge"])
-@pytest.mark.parametrize("wishes", [PlanOptions(), PlanOptions(jobs=1, swap="never", memory_limit=GIB)])
-def test_the_advised_instance_needs_no_swap(instance_type, wishes):
+@pytest.mark.parametrize(
+    ("build", "measured_mib"),
+    [({}, 1587), ({"ref": "v2.20.0"}, 7083), ({"own_compiler": True}, 7083), ({"ref": "master"}, 7083)],
+)
+def test_the_last_link_has_room_with_any_linker_that_the_build_may_get(build, measured_mib):
+    """The figures are those of `make bench-link` for lld and for bfd."""
+    assert 1 < PlanOptions(**build).estimates.link_memory / (measured_mib * MIB) < 1.5
+
+
+@pytest.mark.parametrize("instance_type", ["t3.micro", "t4g.medium"])
+@pytest.mark.parametrize("squeezed", [{}, {"jobs": 1, "swap": "never", "memory_limit": GIB}])
+@pytest.mark.parametrize("build", [{}, {"ref": "v2.20.0"}, {"debug": True}])
+def test_the_advised_instance_needs_no_swap(instance_type, squeezed, build):
     small = shape(instance_type)
-    advised = shape(re.search(r"on EC2, (\S+)\)", make_plan(small, wishes).advice)[1])
+    advised = shape(re.search(r"on EC2, (\S+)\)", make_plan(small, PlanOptions(**build, **squeezed)).advice)[1])
     assert advised.architecture == small.architecture
-    assert make_plan(advised, PlanOptions()).verdict == "build_here"
+    assert make_plan(advised, PlanOptions(**build)).verdict == "build_here"
 
 
 @settings(derandomize=True, deadline=None, max_examples=200)
@@ -109,7 +119,7 @@ def test_a_strangers_swapfile_counts_and_is_left_alone():
         "swap_areas": (SwapArea("/swapfile", "file", 2 * GIB, 0, -2),),
         "swap_paths_taken": (SwapPath("/swapfile", 2 * GIB, ours=False),),
     }
-    with_theirs, bare = (make_plan(shape("t3.medium", **changes), PlanOptions()) for changes in (theirs, {}))
+    with_theirs, bare = (make_plan(shape("t3.small", **changes), PlanOptions()) for changes in (theirs, {}))
     assert list(with_theirs.swap.files) == ["/swapfile.2"]
     assert with_theirs.swap.added.value < bare.swap.added.value
 
@@ -120,13 +130,13 @@ def test_our_swapfile_that_is_off_is_turned_on_and_not_doubled():
 
 
 def test_zram_is_not_extra_memory():
-    facts = shape("t3.large", swap_areas=(SwapArea("/dev/zram0", "partition", 8 * GIB, 0, 100),))
+    facts = shape("t3.medium", swap_areas=(SwapArea("/dev/zram0", "partition", 8 * GIB, 0, 100),))
     assert make_plan(facts, PlanOptions()).swap.files
 
 
 def test_a_container_is_planned_by_its_limit_and_gets_no_swap():
-    plan = make_plan(shape("c7g.2xlarge", container="docker", cgroup_memory_limit=8 * GIB), PlanOptions())
-    assert plan.memory.limit.value < 8 * GIB
+    plan = make_plan(shape("c7g.2xlarge", container="docker", cgroup_memory_limit=6 * GIB), PlanOptions())
+    assert plan.memory.limit.value < 6 * GIB
     assert (plan.swap.files, plan.swap.spare_paths, plan.verdict) == ({}, [], "resize")
 
 
@@ -134,8 +144,8 @@ def test_a_container_is_planned_by_its_limit_and_gets_no_swap():
     ("facts", "wishes", "says"),
     [
         (shape("m7i.xlarge", free_gib=5.2), PlanOptions(), "5.2 GiB free"),
-        (shape("t3.medium", free_gib=52), PlanOptions(), "swap included"),
-        (shape("t3.medium", swap_folder=Place("/", "ext4", 2, 3 * GIB)), PlanOptions(), "tf_swap_path"),
+        (shape("t3.medium", free_gib=51), PlanOptions(), "swap included"),
+        (shape("t3.medium", swap_folder=Place("/", "ext4", 2, GIB)), PlanOptions(), "tf_swap_path"),
         (shape("m7i.xlarge", python=Python("/usr/bin/python3", "3.14.0")), PlanOptions(), "tf_source_ref to v2.22.0"),
         (shape("m7i.xlarge"), PlanOptions(ref="v2.15.1"), "3.9 to 3.11"),
         (shape("m7i.xlarge", python=None), PlanOptions(python="python3.9"), "'python3.9'"),
