@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -25,6 +26,8 @@ class Action(ActionBase):
 
     def run(self, tmp: str | None = None, task_vars: dict[str, Any] | None = None) -> Result:
         super().run(tmp, task_vars)
+        # Ansible parses all of a module's files in this fork, and would spend much of that time collecting garbage.
+        gc.set_threshold(200_000)
         self.variables = task_vars or {}
         _, args = self.validate_argument_spec(self.ARGUMENTS)  # type: ignore[no-untyped-call]
         result = self._act_or_fail(args)
