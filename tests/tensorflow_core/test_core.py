@@ -40,7 +40,7 @@ def built():
         "tf_outputs": [f"bazel-bin/{LIBRARY}"],
         "tf_verify_command": [sys.executable, "-c", CHECK],
         "tf_memory_limit": f"{LIMIT}B",
-        # The plan would ask for swap and disk for the whole wheel, and no swap is added on this machine.
+        # The plan would ask for swap and disk for the whole wheel, and this machine gets no swap.
         "tf_compile_memory": "2GiB",
         "tf_disk_needed": "15GiB",
     }
@@ -69,7 +69,8 @@ def test_a_program_runs_against_it(built):
 def test_it_exports_what_the_official_library_does(built, tmp_path):
     with zipfile.ZipFile(download_official_wheel(tmp_path)) as wheel:
         official = exported(wheel.extract(f"{LIBRARY}.2", tmp_path))
-    assert len(official - exported(built[1])) < len(official) / 20
+    assert len(official) > 5000
+    assert exported(built[1]) == official
 
 
 def test_it_kept_to_its_memory_with_the_default_heap(built):

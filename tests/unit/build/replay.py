@@ -17,6 +17,8 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.polic
 MIB = 2**20
 TICK = 0.2
 TRACES = Path(__file__).with_name("kernel-traces.jsonl")
+# From the traces.jsonl of `make test-tensorflow-core`: each file that took a second or more, in the build's order.
+CORE_TRACES = TRACES.with_name("core-traces.jsonl")
 
 
 def read_traces(path=TRACES):

@@ -8,7 +8,7 @@ from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.compi
 from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.policy import Job, Room, govern, is_wedged
 from ansible_collections.headroom.tensorflow.plugins.module_utils.governor.processes import Process
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import MIB
-from tests.unit.build.replay import read_traces, replay, workload
+from tests.unit.build.replay import CORE_TRACES, read_traces, replay, workload
 
 
 def orders(*jobs, ram, swap=0, cores=8, standstill=0):
@@ -80,6 +80,15 @@ def test_tensorflows_kernels_keep_the_cores_busy_where_memory_is_short(cores, jo
     replayed = replay(files, cores, 3000 * MIB, jobs, remembered)
     assert replay(files, cores, 3000 * MIB, jobs, governed=False).peak > 3000 * MIB >= replayed.peak
     assert replayed.speed >= speed
+
+
+@pytest.mark.parametrize("cores", [2, 4, 8])
+def test_the_core_library_keeps_three_quarters_of_the_cores_busy_where_memory_is_short(cores):
+    files = read_traces(CORE_TRACES)
+    ram = replay(files, cores, 0, governed=False).peak * 9 // 10
+    replayed = replay(files, cores, ram)
+    assert replayed.peak <= ram
+    assert replayed.speed >= cores * 0.75
 
 
 def test_remembered_peaks_spare_heavy_files_that_start_together_a_second_start():
