@@ -3,6 +3,7 @@
 import json
 import shlex
 import time
+from contextlib import contextmanager
 
 from tests.lab import COMPILERS, bazel_tool, boot
 from tests.workspace import COMMIT_ALL, module_arguments
@@ -11,8 +12,11 @@ WORKSPACE = "/home/builder/source"
 STATE = f"{WORKSPACE}.build"
 
 
+@contextmanager
 def boot_builder(memory_mib=1024):
-    return boot(memory_mib=memory_mib, packages=COMPILERS, tools=[bazel_tool()])
+    with boot(memory_mib=memory_mib, packages=COMPILERS, tools=[bazel_tool()]) as guest:
+        guest.run("apt-get update && apt-get install --yes python3-pyelftools")
+        yield guest
 
 
 class GuestBuild:

@@ -34,6 +34,13 @@ def arrive_at_the_gate(build):
     build.guest.run(f"rm {GATE}.reached")
 
 
+def test_a_python_without_pip_is_told_which_package_it_lacks(build):
+    build.guest.run("dpkg --remove python3-pyelftools")
+    advice = build.call()["msg"].rpartition("run: ")[2]
+    build.guest.run(advice, root=False)
+    assert build.guest.run("python3 -c 'import elftools'", check=False).returncode == 0
+
+
 def test_two_controllers_at_once_start_one_build(build):
     build.controllers += [build.controller(), build.controller()]
     shown = [read_until(controller, "elapsed") for controller in build.controllers]

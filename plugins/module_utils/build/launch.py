@@ -70,7 +70,8 @@ def _provide_elftools(store: Store, spec: Spec) -> None:
     require(
         run([*pip, "pyelftools"], env=spec.access),
         "pip_failed",
-        f"The build needs pyelftools, and pip could not install it. Run: {python} -m pip install pyelftools",
+        f"The build needs pyelftools, and pip could not install it. Install it for {python}. For the system's own "
+        "Python, run: sudo apt-get install python3-pyelftools",
     )
     os.sync()
     staged.rename(store.helpers)
