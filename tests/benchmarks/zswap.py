@@ -74,7 +74,7 @@ def main() -> None:
         source = Path(folder, "kernel.ii")
         subprocess.run([*compile_command(), "-E", tensorflow_tree() / KERNELS / KERNEL, "-o", source], check=True)
         guest.put(source, "/kernel.ii")
-        assert not guest.module("tf_packages", {"names": ["clang-16"]})["failed"]
+        assert not guest.module("ansible.builtin.apt", {"name": "clang-16", "update_cache": True})["failed"]
         guest.run(f"mkfs.ext4 -q {guest.spare_disks[0]}; mount {guest.spare_disks[0]} /mnt")
         assert not guest.module("tf_swapfile", {"path": "/mnt/swap", "size": "1GiB", "persist": False})["failed"]
         compressor, pool = guest.run(f"cat {ZSWAP}/compressor {ZSWAP}/zpool").stdout.split()

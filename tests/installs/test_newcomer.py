@@ -62,4 +62,6 @@ def test_apt_pip_and_bazelisk_go_through_the_proxy(guest, recipe):
     assert "total: 3" in done.stdout
 
     guest.run("echo 'http_proxy=\"http://127.0.0.1:3128\"' >>/etc/environment")
-    assert guest.module("tf_packages", {"names": ["ed"]})["installed"] == ["ed"]
+    done = guest.playbook(PLAYBOOK, {**variables, "tf_apt_extra_packages": ["ed"]})
+    assert done.returncode == 0, done.stdout[-4000:]
+    assert "GNU ed" in guest.run("ed --version").stdout

@@ -4,14 +4,15 @@ import json
 import os
 import subprocess
 
-from tests.lab import REPOSITORY, conda_tool
+from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.checks import ON_THE_GPU
+from tests.lab import conda_tool
 from tests.local.controller import run_playbook
 from tests.workspace import write_workspace
 
 TOOL = r"""
 genrule(name = "make_greet", outs = ["greet"], cmd = "printf '#!/bin/sh\\necho hello' >$@", executable = True)
 """
-COUNT_RANKS = "from mpi4py import MPI; print(MPI.COMM_WORLD.allreduce(1), end=' ')"
+COUNT_RANKS = "from mpi4py import MPI; print(MPI.COMM_WORLD.allreduce(1))"
 
 
 def test_own_toolchain_with_tools_packages_and_tensorboard(tmp_path):
@@ -49,10 +50,11 @@ def test_own_toolchain_with_tools_packages_and_tensorboard(tmp_path):
     assert in_venv("greet") == "hello"
     assert in_venv("python", "-c", "import in_house; print(in_house.ANSWER)") == "42"
     assert "mesh" in in_venv("pip", "freeze")
-    assert in_venv("mpiexec", "-n", "2", python, "-c", COUNT_RANKS).split() == ["2", "2"]
+    # The two ranks' output may mingle.
+    assert "".join(in_venv("mpiexec", "-n", "2", python, "-c", COUNT_RANKS).split()) == "22"
     assert in_venv("tensorboard", "--version").startswith("2.21.")
     # The official CPU wheel is at hand, and the GPU check must not pass on it.
-    check = subprocess.run([python, REPOSITORY / "roles/tf_gpu/files/check_gpu.py"], capture_output=True, text=True)
+    check = subprocess.run([python, "-c", ON_THE_GPU], capture_output=True, text=True)
     assert check.returncode == 1
     assert "CUDA" in check.stderr.splitlines()[-1]
     assert "changed=0    unreachable=0    failed=0" in run_playbook(tmp_path, variables).stdout

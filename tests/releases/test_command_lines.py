@@ -7,7 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.command_line import build_command
+from ansible_collections.headroom.tensorflow.plugins.module_utils.bazel.command_line import (
+    build_command,
+    with_options,
+)
 from ansible_collections.headroom.tensorflow.plugins.module_utils.sizes import GIB
 from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.recipe import (
     PIP_PACKAGE,
@@ -86,6 +89,7 @@ def test_every_bazel_accepts_every_releases_flags(tmp_path, version):
     """Bazel 9 cannot load even a genrule offline, but it has parsed the command line by then. A bad one exits 2."""
     workspace, store = tmp_path / "source", Store(tmp_path / "source")
     write_checkout(workspace, 22)
+    store.create()
     (workspace / "MODULE.bazel").touch()
     (workspace / ".bazelrc").write_text(
         f"build:opt -c opt\nbuild --registry={tmp_path.as_uri()}\n" if version >= "6" else "build:opt -c opt\n"
@@ -98,7 +102,7 @@ def test_every_bazel_accepts_every_releases_flags(tmp_path, version):
         programs = dict.fromkeys(("patchelf", "rsync", "gcc"), "/usr/bin/gcc")
         recipe = complete(Recipe([], "", "python3"), checkout, Builder("3.11", programs))
         spec = Spec(recipe, resources, bazel, cache_flags=caches, distdir=str(tmp_path))
-        command = build_command(spec, resources, store, version_tuple(version), "--nobuild", *extra)
+        command = with_options(build_command(spec, resources, store, version_tuple(version)), ["--nobuild", *extra])
         return subprocess.run(command, cwd=workspace, capture_output=True, text=True)
 
     try:
