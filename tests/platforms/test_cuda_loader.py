@@ -24,6 +24,8 @@ def test_the_toolkit_is_known_to_the_loader_until_the_venv_is_cleaned_up(tmp_pat
         "tf_verify_code": "pass",
         "tf_disk_needed": "1GiB",
         "tf_swap": "never",
+        "tf_compile_memory": "200MiB",
+        "tf_link_memory": "200MiB",
         "tf_artifacts_dir": str(tmp_path / "artifacts"),
     }
     with boot(memory_mib=2048, packages=COMPILERS, tools=[bazel]) as guest:

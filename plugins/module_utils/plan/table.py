@@ -8,6 +8,7 @@ from typing import Any, Mapping
 
 from ..host.facts import Facts
 from ..sizes import format_rounded
+from ..tensorflow.releases import nearest_release
 from ..tensorflow.workarounds import last_resort_compilers
 from .hours import format_hours
 from .memory import Figure
@@ -65,7 +66,8 @@ def render(plan: BuildPlan, facts: Facts, rows: Mapping[str, str] | None = None)
         lines.append(_paragraph("Time", f"{format_hours(plan.duration.hours)}, estimated from {plan.duration.grounds}"))
     lines.append(_paragraph("Verdict", "The build cannot work here as it is." if plan.blockers else plan.advice))
     if plan.official_wheel:
-        advice = f"An official wheel fits this host: pip install {plan.official_wheel}. Build only to change it."
+        command = f"pip install {plan.official_wheel} 'numpy<{nearest_release(plan.official_wheel).numpy_below}'"
+        advice = f"An official wheel fits: {command}. Build only to change it."
         lines.append(_paragraph("No need?", advice))
     lines += [_paragraph("Note", note) for note in plan.notes]
     lines += [_paragraph("Blocked", blocker) for blocker in plan.blockers]
@@ -106,7 +108,7 @@ def build_packages(options: PlanOptions) -> list[str]:
     if options.recipe == "tflite":
         packages = ["setuptools", "wheel"]
         if release:  # The wheel asks for any NumPy, also for one that it cannot load.
-            packages.append(release.numpy)
+            packages.append(f"numpy<{release.numpy_below}")
     return [*packages, "psutil"]  # The supervisor runs on the venv's Python.
 
 

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Mapping
 
 from ..errors import Refusal
 from ..versions import version_tuple
 
+# These all unpack into site-packages/tensorflow, and so overwrite each other.
+TENSORFLOWS = {"tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tensorflow-cpu-aws", "tf-nightly", "tf-nightly-cpu"}
 OFFICIAL_ARCHITECTURES = ("x86_64", "aarch64")
 # The recipes that build from TensorFlow's own tree, each with the one whose work it shares.
 TENSORFLOW_RECIPES = {
@@ -26,10 +28,10 @@ class Release:
     pythons: range  # minor versions of Python 3
     wheel_glibc: tuple[int, int]
     compilers: tuple[str, ...]  # best first; none where Bazel downloads its own
+    numpy_below: str  # the first NumPy with which it cannot be imported, whatever its wheel says
     build_packages: tuple[str, ...] = ()  # what the build takes from the venv
     cuda: str = ""  # the version that it builds against unless told otherwise; empty if unknown
     packaging_tools: tuple[str, ...] = ()  # programs that the build's last step runs
-    numpy: str = "numpy"  # the requirement for a NumPy that its extension modules can load
     has_wheel_target: bool = True  # else a script makes the wheel
     uses_pywrap_rules: bool = False
     has_cuda_extra: bool = True  # whether pip knows tensorflow[and-cuda]
@@ -68,7 +70,7 @@ OLDEST = Release(
     build_packages=(*_PACKAGING, "numpy<1.25", "requests", "opt_einsum", "keras_preprocessing"),
     cuda="11.8",
     packaging_tools=("patchelf", "rsync"),
-    numpy="numpy<2",
+    numpy_below="2.0",
     has_wheel_target=False,
     has_cuda_extra=False,
     tensorboard_needs=("setuptools<81",),  # It imports pkg_resources, which setuptools has since dropped.
@@ -85,7 +87,7 @@ _add(14, 1, pythons=range(9, 12), build_packages=_PACKAGING, has_cuda_extra=True
 _add(15, 1, cuda="12.2")
 _add(16, 2, pythons=range(9, 13), compilers=_CLANG_17, cuda="12.3")
 _add(17, 1, build_packages=(), has_wheel_target=True, packaging_tools=("patchelf",))
-_add(18, 1, cuda="12.5", numpy="numpy")
+_add(18, 1, cuda="12.5", numpy_below="2.6")
 _add(19, 1, compilers=_CLANG_18)
 _add(20, 0, pythons=range(9, 14), compilers=_CLANG_18_OR_19, uses_pywrap_rules=True, packaging_tools=())
 _add(21, 0, pythons=range(10, 14), wheel_glibc=(2, 27), compilers=(), tensorboard_needs=())
@@ -100,6 +102,16 @@ def nearest_release(version: str) -> Release:
     if (major, minor) < (2, OLDEST.minor):
         return OLDEST
     return RELEASES.get(minor, NEWEST) if major == 2 else NEWEST
+
+
+def older_numpy_needed(installed: Mapping[str, str]) -> str | None:
+    """A requirement, if the TensorFlow among these packages cannot be imported with their NumPy."""
+    tensorflows = {version_tuple(installed[name])[:2] for name in TENSORFLOWS & installed.keys()}
+    numpy = version_tuple(installed.get("numpy", ""))
+    for release in RELEASES.values():
+        if (2, release.minor) in tensorflows and numpy >= version_tuple(release.numpy_below):
+            return f"numpy<{release.numpy_below}"
+    return None
 
 
 def downloads_compiler(source_offers_one: bool, user_brings_one: bool) -> bool:

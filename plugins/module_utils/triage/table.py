@@ -533,6 +533,9 @@ with cannot import name
 -> $PIP_CHECK
 module 'numpy' has no attribute '{object|bool|int|float|typeDict}'
 -> NumPy 1.24 removed this name. Run `pip install 'numpy<1.24'`, or upgrade the package that uses it.
+'builtin_function_or_method' object has no attribute '_tf_api_names'
+with experimental.numpy.issubdtype
+-> This TensorFlow cannot be imported with NumPy 2.6 or later. Run `pip install 'numpy<2.6'`.
 was removed in the NumPy 2.0 release
 -> The package was written for NumPy 1. Run `pip install 'numpy<2'`, or upgrade the package.
 $LOAD_FAILED <library=libtensorflow_><rest>: cannot open shared object file

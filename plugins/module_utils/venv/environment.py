@@ -17,6 +17,7 @@ from ..errors import Refusal
 from ..locking import locked_folder
 from ..stored import read_json, write_json
 from ..system.text import read_text
+from ..tensorflow.releases import older_numpy_needed
 from ..versions import version_tuple
 from ..workspace.marks import is_vacant, make_marked_folder, venv_mark
 from ..workspace.register import builds_using, registered_builds
@@ -26,6 +27,7 @@ from .packages import note_delivery, site_packages_of
 from .wheel import canonical_name
 
 FORMAT = 1
+_PINS_NUMPY = re.compile(r"numpy\s*==", re.IGNORECASE)
 
 
 class Venv:
@@ -83,8 +85,12 @@ class Venv:
         return require(done, "pip_failed", f"pip could not {arguments[0]} the packages in {self.path}.")
 
     def install(self, *arguments: str) -> bool:
-        """Whether anything had to be installed."""
-        return "Successfully installed" in self.pip("install", "--no-compile", "--progress-bar=off", *arguments)
+        """Whether anything had to be installed. NumPy is one that TensorFlow can use, unless the arguments pin it."""
+        command = ("install", "--no-compile", "--progress-bar=off", *arguments)
+        output = self.pip(*command)
+        if (numpy := older_numpy_needed(self.installed())) and not any(map(_PINS_NUMPY.match, arguments)):
+            output += self.pip(*command, numpy)
+        return "Successfully installed" in output
 
     def install_whole(self, packages: Sequence[str]) -> bool:
         """As `install`, but all or nothing: pip takes a package that it was killed in the middle of for installed."""

@@ -16,12 +16,11 @@ from ..errors import Refusal
 from ..system.text import printable
 from ..tensorflow.cuda_libraries import link_missing_libraries, unlinked_libraries
 from ..tensorflow.official import explain_no_match
+from ..tensorflow.releases import TENSORFLOWS
 from .contents import holds_exactly
 from .environment import Venv
 from .wheel import Wheel
 
-# These all unpack into site-packages/tensorflow, and so overwrite each other.
-_TENSORFLOWS = {"tensorflow", "tensorflow-cpu", "tensorflow-gpu", "tensorflow-cpu-aws", "tf-nightly", "tf-nightly-cpu"}
 _CHECK_SECONDS = 1800
 _CHECK = """
 import importlib, json, sys
@@ -65,7 +64,7 @@ def install_wheel(path: str, packages: Sequence[str], venv: Venv, checks: Sequen
         changed = bool(packages) and draft.install("--", *packages)
         if not holds_exactly(site_packages, wheel):
             changed = True
-            draft.uninstall(_TENSORFLOWS - {wheel.name} if wheel.name in _TENSORFLOWS else set())
+            draft.uninstall(TENSORFLOWS - {wheel.name} if wheel.name in TENSORFLOWS else set())
             # Unless it is forced, pip passes over a wheel whose version is installed, whatever its files.
             draft.install("--force-reinstall", "--no-deps", str(wheel.path))
             if wheel.has_requirements():
@@ -81,19 +80,19 @@ def install_wheel(path: str, packages: Sequence[str], venv: Venv, checks: Sequen
 
 def install_official(requirement: str, packages: Sequence[str], venv: Venv, check: Check, dry_run: bool) -> Verified:
     pinned = re.fullmatch(r"([\w-]+)(?:\[.*\])?==(.+)", requirement)
-    if not pinned or pinned[1] not in _TENSORFLOWS:
+    if not pinned or pinned[1] not in TENSORFLOWS:
         raise Refusal("invalid_requirement", f"{requirement!r} is not a TensorFlow such as tensorflow-cpu==2.21.0.")
 
     def is_alone_in(place: Venv) -> bool:
         # An early aarch64 `tensorflow` is a stub that brings tensorflow-cpu-aws.
-        found = {name: version for name, version in place.installed().items() if name in _TENSORFLOWS}
+        found = {name: version for name, version in place.installed().items() if name in TENSORFLOWS}
         return {name: found[name] for name in found.keys() - {"tensorflow-cpu-aws"}} == {pinned[1]: pinned[2]}
 
     if dry_run:
         return Verified(changed=not (venv.exists and is_alone_in(venv)))
     with venv.trial() as draft, _saying_it_is_unchanged(venv):
         if not is_alone_in(draft):
-            draft.uninstall(_TENSORFLOWS)
+            draft.uninstall(TENSORFLOWS)
         changed = draft.install("--only-binary", pinned[1], "--", requirement, *packages)
         changed = link_missing_libraries(draft.site_packages()) or changed
         origin, _, output = _run_check(draft, check)

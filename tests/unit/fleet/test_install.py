@@ -6,6 +6,7 @@ import sys
 import pytest
 
 from ansible_collections.headroom.tensorflow.plugins.module_utils.errors import Refusal
+from ansible_collections.headroom.tensorflow.plugins.module_utils.tensorflow.releases import older_numpy_needed
 from ansible_collections.headroom.tensorflow.plugins.module_utils.venv.environment import (
     Venv,
     ensure_venv,
@@ -134,3 +135,38 @@ def test_a_build_sees_every_change_of_the_venv_but_its_own_delivery(tmp_path):
         assert (seen_by(ours), seen_by(other).keys() - bare.keys()) == (bare, {"tensorflow", "helper"})
     Venv(str(path)).install("--force-reinstall", str(make_wheel(tmp_path / "new", "helper", code="value = 9")))
     assert seen_by(ours).keys() - bare.keys() == {"helper"}
+
+
+def test_tensorflow_gets_a_numpy_that_it_can_use_by_every_route(tmp_path):
+    """Its wheel asks for any NumPy, and the newest on offer breaks its import."""
+    ensure_venv(str(tmp_path / "venv"), sys.executable, [], dry_run=False)
+    venv, official = Venv(str(tmp_path / "venv")), "tensorflow==2.21.0"
+    for version in ("2.5.5", "2.6.0"):
+        make_wheel(tmp_path, "numpy", version)
+    wheel = make_wheel(tmp_path, "tensorflow", "2.21.0", "value = 1", requires="numpy>=1.26.0")
+    routes = [
+        lambda: install_wheel(str(wheel), [], venv, [CHECK], dry_run=False),
+        lambda: install_official(official, [], venv, CHECK, dry_run=False),
+        lambda: venv.install_whole([official]),
+    ]
+    for route in routes:
+        venv.uninstall({"tensorflow", "numpy"})
+        route()
+        assert venv.installed()["numpy"] == "2.5.5"
+    venv.install_whole(["numpy==2.6.0"])
+    assert venv.installed()["numpy"] == "2.6.0"
+
+
+@pytest.mark.parametrize(
+    ("installed", "needed"),
+    [
+        ({"tensorflow-cpu": "2.22.1", "numpy": "2.10.0"}, "numpy<2.6"),
+        ({"tensorflow": "2.14.1", "numpy": "2.0.0"}, "numpy<2.0"),
+        ({"tensorflow": "2.14.1", "numpy": "1.26.4"}, None),
+        ({"tensorflow": "2.14.1"}, None),
+        ({"tensorflow": "2.99.0", "numpy": "2.6.0"}, None),
+        ({"numpy": "2.6.0"}, None),
+    ],
+)
+def test_numpy_is_replaced_only_where_it_is_known_not_to_work(installed, needed):
+    assert older_numpy_needed(installed) == needed

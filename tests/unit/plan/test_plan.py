@@ -223,7 +223,7 @@ def test_tensorflow_lite_fits_a_small_host_and_has_no_official_wheel():
     wishes = PlanOptions(recipe="tflite", ref="v2.17.1")
     plan = make_plan(shape("t3.small", free_gib=12), wishes)
     assert (plan.verdict, plan.blockers, plan.official_wheel) == ("build_here", (), None)
-    assert "numpy<2" in as_result(plan, wishes)["build_packages"]
+    assert "numpy<2.0" in as_result(plan, wishes)["build_packages"]
 
 
 @pytest.mark.parametrize(
