@@ -14,6 +14,9 @@ gcc -shared -Wl,-soname,{LIBRARY} -xc /dev/null -o lib64/{LIBRARY}
 
 def test_the_toolkit_is_known_to_the_loader_until_the_venv_is_cleaned_up(tmp_path):
     source, bazel = stand_in(tmp_path / "source", 14), bazel_tool("6.5.0")
+    build_file = source / "tensorflow/tools/pip_package/BUILD"
+    build_file.write_text(build_file.read_text().replace(" WORKSPACE", " __init__.py"))
+    (source / "__init__.py").touch()
     variables = {
         "tf_source_folder": str(source),
         "tf_bazel": f"{bazel.mount_point}/{bazel.bazel.relative_to(bazel.folder)}",

@@ -25,13 +25,15 @@ _CHECK_SECONDS = 1800
 _CHECK = """
 import importlib, json, sys
 _, name, report = sys.argv
-origin = importlib.import_module(name).__file__
+origin = getattr(importlib.import_module(name), "__file__", None)
+if origin is None:
+    sys.exit(f"`import {name}` loads no file, as with a namespace package. Set tf_verify_import to a module inside it.")
 try:
     exec(compile(sys.stdin.read(), "tf_verify_code", "exec"), {"__name__": "__main__"})
 finally:
     loaded = [getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values())]
     with open(report, "w") as file:
-        json.dump([str(origin), *(path for path in loaded if isinstance(path, str))], file)
+        json.dump([origin, *(path for path in loaded if isinstance(path, str))], file)
 """
 
 

@@ -89,6 +89,14 @@ def test_a_wheel_that_is_installed_already_is_still_checked(venv, tmp_path):
     assert str(refusal.value).endswith("the venv is as it was.")
 
 
+def test_a_namespace_package_is_refused_with_the_way_forward(venv, tmp_path):
+    wheel = str(make_wheel(tmp_path, "inner", package="outer/inner"))
+    with pytest.raises(Refusal) as refusal:
+        install_wheel(wheel, [], venv, [Check("outer", "")], dry_run=False)
+    assert "Set tf_verify_import to a module inside it" in refusal.value.output
+    assert install_wheel(wheel, [], venv, [Check("outer.inner", "")], dry_run=False).changed
+
+
 def test_a_kill_between_the_two_renames_is_mended(venv):
     installed = venv.installed()
     venv.path.rename(venv.retired)

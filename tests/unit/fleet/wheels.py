@@ -15,7 +15,7 @@ def make_wheel(folder, name="parts", version="1.0", code="", package=None, requi
         f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n"
         + (f"Requires-Dist: {requires}\n" if requires else ""),
         f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{info}/entry_points.txt": f"[console_scripts]\nreport = {package}:report\n",
+        f"{info}/entry_points.txt": f"[console_scripts]\nreport = {package.replace('/', '.')}:report\n",
     }
     digests = {path: base64.urlsafe_b64encode(hashlib.sha256(text.encode()).digest()) for path, text in files.items()}
     files[f"{info}/RECORD"] = "".join(f"{path},sha256={sum_.decode()[:-1]},0\n" for path, sum_ in digests.items())
