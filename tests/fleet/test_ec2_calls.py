@@ -411,7 +411,7 @@ def test_a_new_account_launches_within_its_quota_and_is_told_the_cost(aws, may_a
     cloud = in_a_new_account(aws, may_ask)
     assert "L-1216C47A" in str(refusal_of(launch, cloud, type="c7i.4xlarge"))
     launched = do(launch, cloud, type="auto")
-    assert launched.instance.type == "m6i.xlarge"
+    assert launched.instance.type == "c6i.xlarge"  # The cheapest with four full-speed vCPUs; its 8 GiB are enough.
     assert re.search(r"quota of 5 vCPUs rules out .* h in place of .* h\. .*L-1216C47A", launched.summary)
 
 
