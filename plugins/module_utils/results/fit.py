@@ -41,7 +41,9 @@ def find_wheel(given: str, artifacts: Path) -> Path:
     found = sorted([*artifacts.glob("*/*.whl"), *archives])
     if len(found) != 1:
         listed = "".join(f" {path}" for path in found[:5])
-        raise Refusal("which_wheel", f"Name the file with tf_wheel_file; {artifacts} holds {len(found)}.{listed}")
+        raise Refusal(
+            "which_wheel", f"{artifacts} holds {len(found)} wheels and archives. Name one with tf_wheel_file.{listed}"
+        )
     return found[0]
 
 

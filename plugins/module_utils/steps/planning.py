@@ -168,7 +168,8 @@ def describe(job: Job, planned: Planned, built: Spec | Recipe | None, rebuilt: s
         if recipe.command and settings.cpu_flags != "auto":
             flags.append(settings.cpu_flags)
         rows["Compiler"] = _compiler(planned, built, recipe)
-        rows["Flags"] = " ".join(flags if is_whole else [*flags, "and those of the release"]) or "none"
+        parts = [" ".join(flags), "" if is_whole else "those of the release"]
+        rows["Flags"] = " and ".join(filter(None, parts)) or "none"
         rows["Output"] = ", ".join(_outputs(settings, recipe))
     return {**rows, "Rebuild": rebuilt}
 
