@@ -66,7 +66,7 @@ def render(plan: BuildPlan, facts: Facts, rows: Mapping[str, str] | None = None)
         lines.append(_paragraph("Time", f"{format_hours(plan.duration.hours)}, estimated from {plan.duration.grounds}"))
     lines.append(_paragraph("Verdict", "The build cannot work here as it is." if plan.blockers else plan.advice))
     if plan.official_wheel:
-        command = f"pip install {plan.official_wheel} 'numpy<{nearest_release(plan.official_wheel).numpy_below}'"
+        command = f"pip install {plan.official_wheel} '{nearest_release(plan.official_wheel).numpy_requirement}'"
         advice = f"An official wheel fits: {command}. Build only to change it."
         lines.append(_paragraph("No need?", advice))
     lines += [_paragraph("Note", note) for note in plan.notes]
@@ -108,7 +108,7 @@ def build_packages(options: PlanOptions) -> list[str]:
     if options.recipe == "tflite":
         packages = ["setuptools", "wheel"]
         if release:  # The wheel asks for any NumPy, also for one that it cannot load.
-            packages.append(f"numpy<{release.numpy_below}")
+            packages.append(release.numpy_requirement)
     return [*packages, "psutil"]  # The supervisor runs on the venv's Python.
 
 

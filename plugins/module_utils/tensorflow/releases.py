@@ -46,6 +46,10 @@ class Release:
         return f"2.{self.minor}"
 
     @property
+    def numpy_requirement(self) -> str:
+        return f"numpy<{self.numpy_below}"
+
+    @property
     def python_range(self) -> str:
         return f"3.{self.pythons[0]} to 3.{self.pythons[-1]}"
 
@@ -110,7 +114,7 @@ def older_numpy_needed(installed: Mapping[str, str]) -> str | None:
     numpy = version_tuple(installed.get("numpy", ""))
     for release in RELEASES.values():
         if (2, release.minor) in tensorflows and numpy >= version_tuple(release.numpy_below):
-            return f"numpy<{release.numpy_below}"
+            return release.numpy_requirement
     return None
 
 
