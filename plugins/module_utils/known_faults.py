@@ -8,15 +8,20 @@ from __future__ import annotations
 from typing import NamedTuple
 
 
+def with_host_twin(flag: str) -> list[str]:
+    """Bazel builds its own tools from the same code, but with options of their own."""
+    if flag.startswith(("--copt=", "--conlyopt=", "--cxxopt=", "--linkopt=")):
+        return [flag, flag.replace("--", "--host_", 1)]
+    return [flag]
+
+
 class Fault(NamedTuple):
     flag: str  # empty where no flag helps
     reason: str
 
     @property
     def flags(self) -> list[str]:
-        if self.flag.startswith(("--copt=", "--cxxopt=")):  # The build's own tools hold the same code.
-            return [self.flag, self.flag.replace("--", "--host_", 1)]
-        return [self.flag] if self.flag else []
+        return with_host_twin(self.flag) if self.flag else []
 
     @property
     def remedy(self) -> str:

@@ -110,7 +110,7 @@ class Block:
         """Compilers quote source behind a gutter or, in older releases, above a caret."""
         if _WARNING_LINES.match(b"\n" + fold(line.text.encode())):
             return True
-        return bool(_CARET.match(next(self._below(line), ""))) and not _DIAGNOSTIC.match(line.text)
+        return bool(_CARET.match(self.next_after(line))) and not _DIAGNOSTIC.match(line.text)
 
     def explanation_of(self, line: LogLine) -> list[str]:
         """What a failed action printed first, or the reason that follows a colon, past any traceback."""
@@ -123,6 +123,9 @@ class Block:
                 return [] if text.startswith(("Target ", "INFO: ")) else [text]
             frame = text if text.startswith(("File ", "Cell ")) else ""  # A frame's source is on the next line.
         return []
+
+    def next_after(self, line: LogLine) -> str:
+        return next(self._below(line), "")
 
     def _below(self, line: LogLine) -> Iterator[str]:
         """The next lines, less blank ones, which is how a CRLF is read."""

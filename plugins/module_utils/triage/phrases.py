@@ -71,15 +71,18 @@ class Phrase:
 
 
 class Phrases:
-    """Lines that say any of the phrases, and none of those in `unless`.
+    """Lines that say any of the phrases and none in `unless`. With `then`, the next line must say one of those.
 
     `serious` promises that `unless` covers warnings and TensorFlow's chatter, so a flood of those can be skipped.
     """
 
-    def __init__(self, *phrases: str, unless: tuple[str, ...] = (), serious: bool = False) -> None:
+    def __init__(
+        self, *phrases: str, unless: tuple[str, ...] = (), then: tuple[str, ...] = (), serious: bool = False
+    ) -> None:
         self._serious = serious
         self.wanted = [each for phrase in phrases for each in _spelled_out(phrase)]
         self._unwanted = unless
+        self._following = [each for phrase in then for each in _spelled_out(phrase)]
         self._by_word: dict[bytes, list[Phrase]] = {}
         for each in self.wanted:
             self._by_word.setdefault(max(each.words, key=len, default=b""), []).append(each)
@@ -106,8 +109,11 @@ class Phrases:
         unwanted = [each for written in self._unwanted for each in _spelled_out(written)]
         for line in block.lines_with(phrase.literals, start, stop):
             is_said = phrase.captures(line.text) is not None and _first_captures(unwanted, line.text) is None
-            if is_said and not block.is_quoted_source(line):
+            if is_said and self._is_followed(line, block) and not block.is_quoted_source(line):
                 yield line
+
+    def _is_followed(self, line: LogLine, block: Block) -> bool:
+        return not self._following or _first_captures(self._following, block.next_after(line)) is not None
 
 
 def _first_captures(phrases: list[Phrase], line: str) -> dict[str, str] | None:

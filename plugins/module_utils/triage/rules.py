@@ -4,9 +4,12 @@ A heading in brackets gives the cause of the rules below it. With `confirmed`, t
 With `no reason`, they say only that something failed, so a kill record explains them better.
 
 A rule is some phrases, one of which a line must say, and then its remedies, each after `->`. The line must not say a
-phrase that follows `unless`, and the run must also say one that follows `with`. An `unless` straight after a heading
-holds for all its rules. In a remedy, `<name>` is what the phrase captured, and `<name:kind>` looks that up in
-providers.py. The first remedy whose look-ups succeed is given, and an empty one stands for the cause's own.
+phrase that follows `unless`. The next line must say one that follows `then`, and the run one that follows `with`. An
+`unless` straight after a heading holds for all its rules.
+
+In a remedy, `<name>` is what the phrase captured, and `<name:kind>` looks that up in providers.py. `<--copt=-fPIC>` is
+the compiler's flag, and then the way to give it to Bazel. The first remedy whose look-ups succeed is given, and an
+empty one stands for the cause's own.
 """
 
 from __future__ import annotations
@@ -17,7 +20,7 @@ from functools import lru_cache
 from string import Template
 from typing import Iterator, Match, NamedTuple
 
-from ..known_faults import REMEDIES
+from ..known_faults import REMEDIES, with_host_twin
 from .causes import CAUSES
 from .phrases import Phrases
 from .providers import look_up
@@ -43,8 +46,13 @@ class Rule(NamedTuple):
 
         for remedy in self.remedies:
             with suppress(LookupError):
-                return re.sub(r"<(\w+)(?::(\w+))?>", fill, remedy) or CAUSES[self.cause].remedy
+                filled = re.sub(r"<(\w+)(?::(\w+))?>", fill, remedy)
+                return re.sub(r"<(--\w+=([^>]+))>", _in_both_spellings, filled) or CAUSES[self.cause].remedy
         return None
+
+
+def _in_both_spellings(flag: Match[str]) -> str:
+    return f"`{flag[2]}` (in Bazel or `tf_build_flags`, `{' '.join(with_host_twin(flag[1]))}`)"
 
 
 def _expanded(text: str) -> str:
@@ -53,10 +61,10 @@ def _expanded(text: str) -> str:
 
 
 @lru_cache(maxsize=None)
-def _phrases(wanted: tuple[str, ...], unless: tuple[str, ...] = ()) -> Phrases:
+def _phrases(wanted: tuple[str, ...], unless: tuple[str, ...] = (), then: tuple[str, ...] = ()) -> Phrases:
     """Rules that say the same share one search."""
     is_serious = all(name in "".join(unless) for name in ("$SURVIVED", "$CHATTER"))
-    return Phrases(*map(_expanded, wanted), unless=tuple(map(_expanded, unless)), serious=is_serious)
+    return Phrases(*map(_expanded, wanted), unless=tuple(map(_expanded, unless)), then=then, serious=is_serious)
 
 
 def read_rules(table: str) -> Iterator[Rule]:
@@ -65,10 +73,12 @@ def read_rules(table: str) -> Iterator[Rule]:
         r"(?m)^\[(\w+)(?:, ([\w ]+))?\]\n((?:unless .*\n)*)((?:(?!\[[\w, ]+\]\n).*\n)+)", table
     ):
         for evidence, remedies in re.findall(r"((?:(?!->).*\n)+)((?:->.*\n)+)", body):
-            wanted = tuple(re.findall(r"(?m)^(?!unless |with )(.+)", evidence))
-            unless, given = (tuple(re.findall(rf"(?m)^{word} (.*)", shared + evidence)) for word in ("unless", "with"))
+            wanted = tuple(re.findall(r"(?m)^(?!unless |then |with )(.+)", evidence))
+            unless, then, given = (
+                tuple(re.findall(rf"(?m)^{word} (.*)", shared + evidence)) for word in ("unless", "then", "with")
+            )
             texts = tuple(_expanded(line[2:].strip()) for line in remedies.splitlines())
-            says = _phrases(wanted, unless)
+            says = _phrases(wanted, unless, then)
             yield Rule(
                 cause, quality == "confirmed", quality == "no reason", says, _phrases(given) if given else None, texts
             )

@@ -50,8 +50,8 @@ out of memory allocating % bytes
 unless RESOURCE_EXHAUSTED
 {ld terminated with signal 9|ld returned 137|Linking * failed{:|} ({Killed|Exit 137|Exit -9|Signal 9})}
 {ld|lld|gold|mold}: *{Cannot allocate memory|out of memory|memory exhausted}
--> The linker ran out of memory, and fewer jobs help little. Either $SWAP, link with `-fuse-ld=lld` (in Bazel,
-   `--linkopt=-fuse-ld=lld`), or build without debug information and link-time optimisation.
+-> The linker ran out of memory, and fewer jobs help little. Either $SWAP, link with <--linkopt=-fuse-ld=lld>, or build
+   without debug information and link-time optimisation.
 $COMPILER_KILLED
 with {^Building {wheel|wheels} for|^Running setup.py|Failed building wheel}
 -> pip was compiling a package. Take a ready wheel (`--only-binary=:all:`), put `headroom run --` before pip, or
@@ -108,7 +108,7 @@ undefined symbol*GenericProtoCast*
 -> $PROTO_CAST
 <library>: cannot enable executable stack
 -> <library> asks for an executable stack, which glibc 2.41 and later refuse. Upgrade the package, clear the flag
-   (`patchelf --clear-execstack` on that file), or link it again with `-Wl,-z,noexecstack` (in Bazel, `--linkopt=...`).
+   (`patchelf --clear-execstack` on that file), or link it again with <--linkopt=-Wl,-z,noexecstack>.
 conda*/libstdc++.so.6: version '<part={GLIBCXX|CXXABI}>_<version>' not found
 -> conda's libstdc++ is too old for <part>_<version>. Run `conda install -c conda-forge libstdcxx-ng`, or leave conda.
 version '<part={GLIBCXX|CXXABI}>_<version>' not found
@@ -163,6 +163,10 @@ unsupported {GNU|clang} version
 supported <part={CUDA|CUDNN}> versions are
 -> This release has no download of that <part> version. Set `HERMETIC_<part>_VERSION` (`tf_cuda_version`,
    `tf_cudnn_version`) to one of those that the line lists.
+Could not find any * matching version * in any subdirectory
+unless matching version '{|<version>}' in any
+-> The version that the build asked for is not a plain number. Give it as one, such as 12.5, with no quotes or words, in
+   configure's answer or in `TF_CUDA_VERSION`, `TF_CUDNN_VERSION` and the like (`tf_cuda_version`, `tf_cudnn_version`).
 {Could not find any|fatal error: *}{| }{NvInfer|libnvinfer}*
 -> TensorRT is not installed. Configure with `TF_NEED_TENSORRT=0`.
 {Could not find any|{Cannot|Could not|Failed to|Unable to} find} <file={|lib}{$CUDA_NAME|nvml}><rest><end=.{h|so}>
@@ -356,28 +360,26 @@ collect2: fatal error: cannot find 'ld'
 -> gcc cannot find the linker that `-fuse-ld` names. Install it (`sudo apt install lld`), or take that flag out.
 {cannot find|unable to find library|library not found for} <flag=-l><library>
 -> The linker cannot find <flag><library>. <library:link>
--> The linker cannot find <flag><library>. If lib<library>.so is here, give its directory with `-L` (`--linkopt=-L...`).
+-> The linker cannot find <flag><library>. If lib<library>.so is here, give its directory with <--linkopt=-LDIRECTORY>.
    If not, `apt-file search lib<library>.so` names its package.
 error: version script assignment
--> lld 16 and later refuse a version script that names a missing symbol. Link with `-Wl,--undefined-version` (in
-   Bazel, `--linkopt=-Wl,--undefined-version`).
+-> lld 16 and later refuse a version script that names a missing symbol. Link with
+   <--linkopt=-Wl,--undefined-version>.
 {relocation truncated to fit|error: *relocation * out of range}
 -> The library is too large to link. Build without debug information (`-c opt`), or for fewer GPU architectures.
 {Relocations in generic ELF|error adding symbols: file in wrong format|error: * is incompatible with {elf*|aarch64*}}
 -> The file that the line names was built for another processor. Build it with the same compiler as the rest.
 recompile with -fPIC
--> Compile the object or static library that the line names with `-fPIC` (`--copt=-fPIC`).
+-> Compile the object or static library that the line names with <--copt=-fPIC>.
 {unrecognized option '--{start|end}-lib|gold: {|*: }unknown option}
--> This linker is too old for the build's flags. Run `sudo apt install lld`, and link with `-fuse-ld=lld` (in Bazel,
-   `--linkopt=-fuse-ld=lld`).
+-> This linker is too old for the build's flags. Run `sudo apt install lld`, and link with <--linkopt=-fuse-ld=lld>.
 {undefined reference to{ symbol|}|error: undefined symbol:} '<symbol>
--> <symbol> is in lib<symbol:library>. Link with `-l<symbol:library>` (in Bazel, `--linkopt=-l<symbol:library>
-   --host_linkopt=-l<symbol:library>`).
+-> <symbol> is in lib<symbol:library>. Link with <--linkopt=-l<symbol:library>>.
 -> Nothing that is linked defines <symbol>, and the log does not show why. If it is a library's, link that library
    (`-l`). If it is the project's, find the file that defines it, and compare the two declarations (`nm -C`).
 {multiple definition of|error: duplicate symbol:} '<symbol>
--> Two objects define <symbol>, and the lines name both. If it is a variable in old C code, compile with `-fcommon` (in
-   Bazel, `--conlyopt=-fcommon --host_conlyopt=-fcommon`). Otherwise link only one of them.
+-> Two objects define <symbol>, and the lines name both. If it is a variable in old C code, compile with
+   <--conlyopt=-fcommon>. Otherwise link only one of them.
 unrecognized command*line option '<flag={-Qunused-arguments|-Wno-gnu-|--cuda-}><rest>
 -> <flag><rest> is clang's option, and gcc is compiling. Run configure again with `TF_NEED_CLANG=0`, or use clang.
 unknown argument: '-fno-canonical-system-headers
@@ -397,18 +399,15 @@ Error: {no such instruction|unknown mnemonic|unsupported instruction|selected pr
 -> The assembler is older than the compiler, or `-march` lacks this instruction. Install newer binutils, or set
    `tf_cpu_flags` to a processor that both know.
 error: *[-Werror{=|,-W}<warning>]
--> This compiler turns -W<warning> into an error. Compile with `-Wno-error=<warning>` (in Bazel,
-   `--copt=-Wno-error=<warning> --host_copt=-Wno-error=<warning>`).
+-> This compiler turns -W<warning> into an error. Compile with <--copt=-Wno-error=<warning>>.
 error: '{|std::}<name>' {does not name|was not|has not|is not a member of 'std|in namespace 'std}
 error: {use of undeclared identifier|unknown type name} '<name>'
 error: no {type|member|template} named '<name>' in namespace 'std'
--> The file uses <name> without including <<name:header>>, which newer compilers require. Add the include. In Bazel,
-   you can instead pass `--cxxopt=-include<name:header> --host_cxxopt=-include<name:header>`.
--> <name> needs C++<name:standard>. Compile with `-std=c++<name:standard>` (in Bazel,
-   `--cxxopt=-std=c++<name:standard> --host_cxxopt=-std=c++<name:standard>`).
+-> The file uses <name> without including <<name:header>>, which newer compilers require. Add the include, or
+   compile with <--cxxopt=-include<name:header>>.
+-> <name> needs C++<name:standard>. Compile with <--cxxopt=-std=c++<name:standard>>.
 error: *C++ versions less than C++<number> are not supported
--> The code needs C++<number>. Compile with `-std=c++<number>` (in Bazel, `--cxxopt=-std=c++<number>
-   --host_cxxopt=-std=c++<number>`).
+-> The code needs C++<number>. Compile with <--cxxopt=-std=c++<number>>.
 {.cppmap'$|does not depend on a module exporting}
 with {undeclared inclusion(s)|missing dependency declarations|does not depend on a module exporting}
 -> clang's check of the modules' layers has failed. Add `--features=-layering_check` $TO_BAZEL.
@@ -710,10 +709,13 @@ with CMake Error
 -> $DEVELOPMENT_FILES
 {Package <name> was not found in the pkg-config search path|ERROR: Dependency '<name>' not found}
 -> $DEVELOPMENT_FILES
-^--   {No package '<name>' found|Package '<name>', required by}
-with {A required package was not found|required packages were not found}
--> pkg-config found no <name>. If it missed several packages, CMake requires only the last before its error. Install
-   the development files of that one, or add the place of your own copy to `PKG_CONFIG_PATH`.
+^{--   |}{No package '<name>' found|Package '<name>', required by}
+then CMake Error at *FindPkgConfig
+-> $DEVELOPMENT_FILES
+^Package '<name>' has version '*', required version is
+then CMake Error at *FindPkgConfig
+-> The installed <name> is not of the version that the line asks for. Install that version, and add its place to
+   `PKG_CONFIG_PATH`.
 No CMAKE_{C|CXX}_COMPILER could be found
 -> CMake finds no compiler. Run `sudo apt install g++`, or add that to `tf_apt_extra_packages`.
 unable to find a build program corresponding to '<program>

@@ -42,6 +42,7 @@ def test_with_real_tools(tmp_path, script, words):
         ("int main() { int x; }", "g++ -Wall -Werror a.cc"),
         ("#include <optional>\nstd::optional<int> x; int main() {}", "g++ -std=c++14 a.cc"),
         ("#include <math.h>\nint main(int count, char**) { return sin(count); }", "gcc a.cc"),
+        ("int main() { std::cout << 1; }", "g++ a.cc"),
     ],
 )
 def test_without_bazel_the_first_flag_of_the_remedy_mends_the_command(tmp_path, source, command):
