@@ -110,5 +110,7 @@ def test_a_build_finishes_even_where_nothing_fits():
 
 def test_a_link_is_named_after_its_output_when_its_arguments_are_in_a_file(tmp_path):
     (tmp_path / "arguments").write_text('"-shared" ' + '"a.o" ' * 50_000 + '"-o" "out/libtensorflow_cc.so.2"')
-    with subprocess.Popen(["sh", "-c", "read _", "@arguments"], cwd=tmp_path, stdin=subprocess.PIPE) as linker:
+    command = ["sh", "-c", "echo started; read _", "@arguments"]
+    with subprocess.Popen(command, cwd=tmp_path, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as linker:
+        linker.stdout.readline()  # Popen can return before the kernel shows the new program's arguments.
         assert describe(whole_command(Process(linker.pid))) == "sh libtensorflow_cc.so.2"
