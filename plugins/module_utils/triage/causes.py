@@ -11,6 +11,7 @@ class Cause(NamedTuple):
 
 
 _NOT_KNOWN = "The log does not show what to change."
+_RUN_BY_ITSELF = "Run what failed again by itself for more detail; Bazel shows its command with `--verbose_failures`."
 CAUSES = {
     "out_of_memory": Cause(
         "The host ran out of memory",
@@ -37,10 +38,7 @@ CAUSES = {
     "bazel_usage": Cause(
         "Bazel does not know this target, config or flag", "Check the name's spelling against this checkout."
     ),
-    "compile_error": Cause(
-        "The compiler or linker failed on the code",
-        f"{_NOT_KNOWN} Build again with `--verbose_failures`, and run the command that failed by hand.",
-    ),
+    "compile_error": Cause("The compiler or linker failed on the code", f"{_NOT_KNOWN} {_RUN_BY_ITSELF}"),
     "download": Cause("A download failed", f"{_NOT_KNOWN} Try the address on the host with `curl -fIL`."),
     "no_matching_wheel": Cause(
         "No wheel fits this Python and platform",
@@ -73,8 +71,7 @@ CAUSES = {
         f"{_NOT_KNOWN} `ldd -r` on the named library shows what it loads, and `pip check` which packages disagree.",
     ),
     "missing_tool": Cause(
-        "A program or package that the work needs is missing",
-        "The log does not name it. Run the command that failed by hand (`--verbose_failures` shows it).",
+        "A program or package that the work needs is missing", f"The log does not name it. {_RUN_BY_ITSELF}"
     ),
     "package_manager": Cause(
         "apt or dpkg is busy or broken", f"{_NOT_KNOWN} Run the apt command by hand, and read its lines with `E:`."
@@ -84,11 +81,7 @@ CAUSES = {
         "The build was told to stop",
         "Run it again, and it goes on from its cache. small-ec2-build.yml (or `tmux`) outlives a lost connection.",
     ),
-    "unknown": Cause(
-        "The cause is not known",
-        "The first error is above. Run what failed again by itself for more detail; Bazel shows its command with "
-        "`--verbose_failures`.",
-    ),
+    "unknown": Cause("The cause is not known", f"The first error is above. {_RUN_BY_ITSELF}"),
     "none": Cause("No failure found", "Nothing to do."),
     # Only a build of ours has these two. No log is ever given one.
     "test_failed": Cause(

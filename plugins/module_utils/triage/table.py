@@ -369,6 +369,9 @@ error: version script assignment
 -> The library is too large to link. Build without debug information (`-c opt`), or for fewer GPU architectures.
 {Relocations in generic ELF|error adding symbols: file in wrong format|error: * is incompatible with {elf*|aarch64*}}
 -> The file that the line names was built for another processor. Build it with the same compiler as the rest.
+{<object>: file not recognized: file truncated|{ld|bfd|gold}: error: <object>: {{|ELF }file too short|file is empty}}
+-> <object> is not whole, as happens when a build is killed or the disk fills. If the build made it, delete it and
+   build again.
 recompile with -fPIC
 -> Compile the object or static library that the line names with <--copt=-fPIC>.
 {unrecognized option '--{start|end}-lib|gold: {|*: }unknown option}
@@ -398,7 +401,7 @@ error: {{bad value|unknown value} {|(}'<cpu>*{-march|-mcpu|-mtune}|unknown targe
 Error: {no such instruction|unknown mnemonic|unsupported instruction|selected processor does not support}
 -> The assembler is older than the compiler, or `-march` lacks this instruction. Install newer binutils, or set
    `tf_cpu_flags` to a processor that both know.
-error: *[-Werror{=|,-W}<warning>]
+error: *[-Werror{=|,-W}<warning>{|=}]
 -> This compiler turns -W<warning> into an error. Compile with <--copt=-Wno-error=<warning>>.
 error: '{|std::}<name>' {does not name|was not|has not|is not a member of 'std|in namespace 'std}
 error: {use of undeclared identifier|unknown type name} '<name>'
@@ -936,7 +939,7 @@ SHARED = {
     "UNKNOWN_FLAG": "{Unrecognized|Unknown startup|Unknown Bazel startup} option: '--",
     "EXIT_CODE": "{exit code|exit status|exited with {code|status}|return code|returncode|non-zero code}{|:}",
     "LOAD_FAILED": "{{Import|OS|NotFound|Runtime|^}Error|while loading shared libraries}:",
-    "PROGRAMS": "{patchelf|git|rsync|gcc|g++|clang|python|cmake|make|ninja|swig|protoc|pkg-config|unzip}",
+    "PROGRAMS": "{patchelf|git|rsync|cc|c++|gcc|g++|clang|python|cmake|make|ninja|swig|protoc|pkg-config|unzip}",
     "CUDA_NAME": "{cuda|cudnn|cublas|cufft|curand|cusolver|cusparse|cupti|nccl|nvrtc|nvJitLink|nvidia|nvinfer|nvshmem}",
     "CUDA_API": "{cudnn|cublas|cusparse|cusolver|cufft|nccl}",
     "CUDA_SYMBOL": "lib$CUDA_NAME*.so.*: {undefined symbol|version 'libcu*}",
@@ -947,7 +950,7 @@ SHARED = {
     "HOLLOW_PACKAGE": "{partially initialized module 'tensorflow'|cannot import name 'pywrap_tensorflow"
     "|cannot import name '{build_info|*_pb2}' from 'tensorflow|No module named *{framework.*_pb2|platform.build_info}}",
     "COMPILER_KILLED": "{Killed{|)} signal terminated program|$KILLED_WORD{ (|(}* {cc1plus|cc1|lto1|cicc})"
-    "|{internal {compiler |}error|unable to execute command}: Killed|command failed with exit code 137"
+    "|{{internal {compiler |}|fatal }error|unable to execute command}: Killed|command failed with exit code 137"
     "|{terminated with|terminated by|due to|died with|killed by|died of} signal {9|(Killed)|SIGKILL}"
     "|failed{:|} ({Killed|Exit 137|Exit -9|Signal 9})|{cc1plus|cc1|lto1|as|LLVM ERROR{| }}: out of memory"
     "|out of memory allocating # bytes|out of {dynamic|virtual|system|host} memory|{virtual|:} memory exhausted"
