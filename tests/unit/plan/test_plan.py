@@ -53,7 +53,7 @@ def test_tensorflow_on_real_instance_shapes(instance_type, verdict, jobs, adds_s
 
 @pytest.mark.parametrize(
     ("build", "measured_mib"),
-    [({}, 1573), ({"ref": "v2.20.0"}, 7083), ({"own_compiler": True}, 7083), ({"ref": "master"}, 7083)],
+    [({}, 1587), ({"ref": "v2.20.0"}, 7083), ({"own_compiler": True}, 7083), ({"ref": "master"}, 7083)],
 )
 def test_the_last_link_has_room_with_any_linker_that_the_build_may_get(build, measured_mib):
     """The figures are those of `make bench-link` for lld and for bfd."""
