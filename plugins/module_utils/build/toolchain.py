@@ -12,6 +12,7 @@ from typing import Sequence
 from ..bazel.command_line import search_path
 from ..errors import Refusal
 from ..host import cross
+from ..known_faults import with_host_twin
 from ..workspace.spec import Recipe
 
 _OPTION_OF = {"CPPFLAGS": "copt", "CFLAGS": "conlyopt", "CXXFLAGS": "cxxopt", "LDFLAGS": "linkopt"}
@@ -28,12 +29,8 @@ def with_own_toolchain(recipe: Recipe) -> Recipe:
             words[its_flags] = arguments + words[its_flags]
             flags.append(f"--action_env={compiler}={environment[compiler]}")
     # Tools that the build compiles for its own use go through the same compiler.
-    flags += [
-        f"--{scope}{option}={word}"
-        for name, option in _OPTION_OF.items()
-        for word in words[name]
-        for scope in ("", "host_")
-    ]
+    for name, option in _OPTION_OF.items():
+        flags += [flag for word in words[name] for flag in with_host_twin(f"--{option}={word}")]
     if "LD_LIBRARY_PATH" in environment:  # A vendor's compiler often cannot start without it.
         flags += [f"--{scope}action_env=LD_LIBRARY_PATH" for scope in ("", "host_")]
     return replace(recipe, environment=environment, flags=[*flags, *recipe.flags])
