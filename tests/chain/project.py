@@ -9,6 +9,7 @@ import subprocess
 import zipfile
 from contextlib import suppress
 from pathlib import Path
+from signal import SIGCONT, SIGKILL, SIGSTOP
 
 import psutil
 
@@ -181,18 +182,30 @@ class Project:
                     found.append(process)
         return found
 
-    def kill_everything(self, playbook=None, signal=9):
+    def kill_everything(self, playbook=None, signal=SIGKILL):
         """As a power cut would, but for the page cache."""
-        doomed = self.processes()
-        if playbook:
-            with suppress(psutil.Error):
-                doomed += [psutil.Process(playbook.pid), *psutil.Process(playbook.pid).children(recursive=True)]
-        for action in (psutil.Process.suspend, lambda process: process.send_signal(signal), psutil.Process.resume):
-            for process in doomed:
-                with suppress(psutil.Error):
-                    action(process)
+        doomed = set()
+        while running := {*self.processes(), *family_of(playbook)} - doomed:  # One may fork before it is stopped.
+            send(SIGSTOP, running)
+            doomed |= running
+        send(signal, doomed)
+        send(SIGCONT, doomed)
         if playbook:
             playbook.communicate()
+        wait_until(lambda: doomed.isdisjoint(self.processes()))  # One that waits for the disk dies only afterwards.
+
+
+def family_of(playbook):
+    if playbook:
+        with suppress(psutil.Error):
+            return [psutil.Process(playbook.pid), *psutil.Process(playbook.pid).children(recursive=True)]
+    return []
+
+
+def send(signal, processes):
+    for process in processes:
+        with suppress(psutil.Error):
+            process.send_signal(signal)
 
 
 class Delivery:

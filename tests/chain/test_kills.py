@@ -3,10 +3,12 @@
 import signal
 import zipfile
 
+import psutil
 import pytest
 
 from tests.chain.project import script, shell, write_files
 from tests.local.controller import wait_until
+from tests.unit.fleet.wheels import make_wheel
 
 PATCH = "".join(
     f"--- a/{name}\n+++ b/{name}\n@@ -1 +1 @@\n-{name}\n+patched\n" for name in ("a.txt", "stop_in_patch.txt")
@@ -114,6 +116,24 @@ def test_after_a_kill_in_a_change_of_ref_the_old_ref_builds_from_its_own_files(p
     built = project.build()
     assert built.source["edited_files"] == ["same.txt"]
     assert {name for name, text in built.files.items() if first.files.get(name) != text} == {"same.txt", "RECORD"}
+
+
+def test_a_run_that_comes_before_a_killed_build_has_gone_finishes_it(project):
+    project.variables["tf_venv_packages"] = [str(make_wheel(project.folder, "mine"))]
+    project.hold("build")
+    assert project.run(tf_build_wait=False).returncode == 0
+    wait_until(lambda: project.has_reached("build"))
+    supervisor = psutil.Process(int((project.state / "run.lock").read_text()))
+    (guard,) = (child for child in supervisor.children() if "headroom-guard" in child.cmdline())
+    guard.suspend()  # It holds the build's lock, as a killed process does until a slow disk lets it end.
+    supervisor.kill()
+    second = project.start()
+    assert any("attached to the running build" in line for line in second.stdout)
+    guard.resume()
+    wait_until(lambda: not guard.is_running() or guard.status() == psutil.STATUS_ZOMBIE)
+    project.let_go("build")
+    output = second.stdout.read()
+    assert (second.wait(), "Verified" in output) == (0, True), output
 
 
 def test_empty_files_of_ours_are_named_and_replaced(project):

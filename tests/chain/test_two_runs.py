@@ -28,6 +28,8 @@ def test_a_run_that_comes_while_another_makes_the_venv_or_verifies_is_refused(pr
 
 
 def test_a_refused_run_has_changed_nothing_and_an_equal_one_shares_the_build(project):
+    # A file may hold something new, so the venv is never known to be up to date.
+    project.variables["tf_venv_packages"] = [str(make_wheel(project.folder, "mine"))]
     project.hold("build")
     first = project.start()
     project.wait_for("build", first)

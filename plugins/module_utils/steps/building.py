@@ -117,7 +117,7 @@ def _first_half(call: Call, planned: Planned, job: Job, needs: Result) -> Result
                 job, planned, packages_will_come="packages" in {**needs, **call.options.get("met", {})}
             )
         if job.wanted and not planned.plan.blockers:
-            require_changeable(*_venv(call, planned))
+            require_changeable(*_venv(call, planned), own=call.store)
             preparing.ensure_bazelisk(replace(call, dry_run=True))
     except Refusal as refusal:
         # A plan may be asked for beside a running build, or before the recipe is whole.
@@ -171,7 +171,7 @@ def _venv(call: Call, planned: Planned) -> tuple[str, str, list[str]]:
 
 
 def _prepare(call: Call, planned: Planned, wanted: Wanted) -> bool:
-    require_changeable(*_venv(call, planned))
+    require_changeable(*_venv(call, planned), own=call.store)
     changed = preparing.ensure_bazelisk(call)
     changed = preparing.check_out(call, wanted) or changed
     stated = replace(planned.options, version=read_version(call.store.workspace) or planned.options.version)

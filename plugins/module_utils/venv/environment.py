@@ -119,8 +119,8 @@ class Venv:
             finally:
                 shutil.rmtree(draft.path, ignore_errors=True)
 
-    def require_unused(self) -> None:
-        for store in builds_using(self.path, registered_builds()):
+    def require_unused(self, builds: Sequence[Store]) -> None:
+        for store in builds_using(self.path, builds):
             if store.is_running():
                 raise Refusal(
                     "build_running",
@@ -129,7 +129,7 @@ class Venv:
                 )
 
     def replace_with(self, draft: Venv) -> None:
-        self.require_unused()
+        self.require_unused(registered_builds())
         if self._delivering:
             note_delivery(self.path, self.site_packages(), draft.path, self._delivering.job_name)
         _repoint_scripts(draft.path, self.path)
@@ -172,12 +172,12 @@ def ensure_venv(path: str, python: str, packages: Sequence[str], dry_run: bool) 
     return changed or missing
 
 
-def require_changeable(path: str, python: str, packages: Sequence[str]) -> None:
-    """Refuse now what `ensure_venv` would refuse."""
+def require_changeable(path: str, python: str, packages: Sequence[str], own: Store) -> None:
+    """Refuse now what `ensure_venv` would refuse. A run never gets that far while its `own` build is running."""
     venv = Venv(path)
     _require_reusable(venv, os.path.expanduser(python))
     if venv.exists and packages and _satisfied_requirements(venv) != list(packages):
-        venv.require_unused()
+        venv.require_unused([store for store in registered_builds() if store.folder != own.folder])
 
 
 def _satisfied_requirements(venv: Venv) -> list[str]:
