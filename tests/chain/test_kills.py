@@ -125,12 +125,13 @@ def test_a_run_that_comes_before_a_killed_build_has_gone_finishes_it(project):
     wait_until(lambda: project.has_reached("build"))
     supervisor = psutil.Process(int((project.state / "run.lock").read_text()))
     (guard,) = (child for child in supervisor.children() if "headroom-guard" in child.cmdline())
+    assert guard in project.processes()
     guard.suspend()  # It holds the build's lock, as a killed process does until a slow disk lets it end.
     supervisor.kill()
     second = project.start()
     assert any("attached to the running build" in line for line in second.stdout)
     guard.resume()
-    wait_until(lambda: not guard.is_running() or guard.status() == psutil.STATUS_ZOMBIE)
+    wait_until(lambda: guard not in project.processes())
     project.let_go("build")
     output = second.stdout.read()
     assert (second.wait(), "Verified" in output) == (0, True), output
